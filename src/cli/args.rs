@@ -1,0 +1,105 @@
+//! The arguments, and their `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use crate::export;
+use crate::split::Split;
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 done; 1 done with everything sound, but damage was reported; 2 not done.";
+
+/// Browse, check and export handwriting datasets. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "glyphscope", version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, after_help = EXIT_STATUS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Count samples, classes and files, and report the damage that indexing finds
+    Info {
+        #[command(flatten)]
+        input: Input,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a line for each sample
+    List {
+        #[command(flatten)]
+        input: Input,
+        /// Print JSON Lines
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// Read every pixel, and report damage, blanks, duplicates, leaks and odd sizes
+    Check {
+        #[command(flatten)]
+        input: Input,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write samples as TFRecord, PNG folders, NumPy, GNT or IDX
+    Export(Box<Export>),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub input: Input,
+    /// A new or empty folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: PathBuf,
+    /// Apply the rejections and new labels of a review file, or of a folder of them
+    #[arg(long, value_name = "FILE")]
+    pub review: Option<PathBuf>,
+    #[command(flatten)]
+    pub filter: Filter,
+    #[command(flatten)]
+    pub options: export::Options,
+}
+
+/// What to open.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub struct Input {
+    /// Files, folders, zips or URLs
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Use the built-in synthetic demo set
+    #[arg(long, conflicts_with = "paths")]
+    pub demo: bool,
+    /// Name numbered classes from this file, not from one beside the data
+    #[arg(long, value_name = "FILE")]
+    pub class_names: Option<PathBuf>,
+    /// Scan every file afresh, and neither use nor write saved indexes
+    #[arg(long)]
+    pub rescan: bool,
+}
+
+#[derive(Args)]
+pub struct Filter {
+    /// Keep a class by its label, number or U+5B89, or else each character of TEXT; repeatable
+    #[arg(long, value_name = "TEXT", help_heading = "Filters", allow_negative_numbers = true)]
+    pub class: Vec<String>,
+    /// Keep a split; repeatable
+    #[arg(long, value_name = "NAME", ignore_case = true, help_heading = "Filters")]
+    pub split: Vec<Split>,
+    /// Keep files by name, or by the end of their path if GLOB has a /; repeatable
+    #[arg(long, value_name = "GLOB", help_heading = "Filters")]
+    pub file: Vec<String>,
+    /// Keep a writer, such as 1001; repeatable
+    #[arg(long, value_name = "NAME", help_heading = "Filters")]
+    pub writer: Vec<String>,
+}

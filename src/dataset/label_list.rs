@@ -1,0 +1,73 @@
+//! Text files that users bring, with one label or class on each line.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::message::msg;
+use crate::source::{Listing, Source};
+
+const HEADINGS: [&str; 12] = [
+    "label",
+    "labels",
+    "name",
+    "names",
+    "class",
+    "classes",
+    "class_name",
+    "class name",
+    "classname",
+    "char",
+    "character",
+    "category",
+];
+
+pub fn read_text(source: &Arc<Source>) -> Result<String> {
+    let bytes = source
+        .read_whole(limits::TEXT_FILE_BYTES)
+        .map_err(|fault| Error::at(&source.path, fault.message()))?;
+    let (text, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+    if malformed || text.contains('\0') {
+        return Err(Error::at(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8.")));
+    }
+    Ok(text.into_owned())
+}
+
+/// The lines that hold something, trimmed. One space alone is a label, because it is a character.
+pub fn rows(text: &str) -> impl Iterator<Item = &str> {
+    let trimmed =
+        text.split(['\n', '\r']).map(|line| if line == " " { line } else { line.trim_matches([' ', '\t']) });
+    // A spreadsheet saves an empty row as its separators; one separator alone is a label.
+    trimmed.filter(|line| line.len() == 1 || !line.trim_matches([',', ';', '\t']).is_empty())
+}
+
+/// Reads the label map at `path`. A first row that `is_class` is never taken for a heading.
+pub fn read(path: &Path, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    let source = Listing::new(Path::new("")).single(path)?;
+    parse(&source, &read_text(&source)?, is_class)
+}
+
+/// The label of id `i` is on row `i`.
+pub fn parse(source: &Arc<Source>, text: &str, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    let mut labels: Vec<String> = rows(text).map(|row| crate::message::printable(row).into_owned()).collect();
+    if labels.len() > 1 && HEADINGS.contains(&labels[0].to_lowercase().as_str()) && !is_class(&labels[0]) {
+        labels.remove(0);
+    }
+    let refusal = |why| Err(Error::at(&source.path, why));
+    if labels.is_empty() || labels.len() > limits::CLASSES {
+        return refusal(msg!("It must list between 1 and {0} labels, one on each line.", limits::CLASSES));
+    }
+    let mut first_use = FxHashMap::default();
+    for (id, label) in labels.iter().enumerate() {
+        // An unused id's line holds its number, which may be another class's label.
+        if *label != id.to_string()
+            && let Some(first) = first_use.insert(label, id)
+        {
+            return refusal(msg!("It repeats the label “{0}”, as ids {1} and {2}.", label, first, id));
+        }
+    }
+    Ok(labels)
+}

@@ -1,0 +1,324 @@
+//! Decides everything about an export before a byte is written: which samples, in which split,
+//! with which ids, in which order.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use roaring::RoaringBitmap;
+use serde::Serialize;
+
+use super::numbering::Numbering;
+use super::options::{Fit, HoldoutBy, Options, Target};
+use super::sink;
+use super::subset::Chooser;
+use crate::dataset::Dataset;
+use crate::error::{Result, refuse};
+use crate::image::Image;
+use crate::label::Label;
+use crate::message::{Message, msg, some_of};
+use crate::sample::{ClassId, SampleId, Shape};
+use crate::split::Split;
+
+/// The samples that an export starts from.
+#[derive(Clone)]
+pub struct Scope {
+    /// With any new labels from a review in place.
+    pub dataset: Arc<Dataset>,
+    /// In file order.
+    pub ids: Arc<[SampleId]>,
+    /// The classes that the filter names; none means all.
+    pub classes: Vec<Label>,
+    pub rejected: RoaringBitmap,
+    pub relabelled: RoaringBitmap,
+    /// The flags that choose these samples, if any can.
+    pub chosen_by: Option<Vec<String>>,
+}
+
+/// Why a sample is not written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Rejected,
+    Doubtful,
+    Unreadable,
+    Unlabelled,
+    Unlisted,
+    OnlyInHoldout,
+    OverClassLimit,
+}
+
+impl Reason {
+    pub fn describe(self, count: u64) -> Message {
+        match self {
+            Self::Rejected => msg!("{0} rejected", count),
+            Self::Doubtful => msg!("{0} doubtful", count),
+            Self::Unreadable => msg!("{0} unreadable", count),
+            Self::Unlabelled => msg!("{0} with no valid label", count),
+            Self::Unlisted => msg!("{0} not in the label map", count),
+            Self::OnlyInHoldout => msg!("{0} whose class only held-out writers have", count),
+            Self::OverClassLimit => msg!("{0} over the limit per class", count),
+        }
+    }
+}
+
+pub struct Plan {
+    pub dataset: Arc<Dataset>,
+    pub options: Options,
+    /// In the order they are written.
+    pub ids: Vec<SampleId>,
+    pub numbering: Numbering,
+    /// Whether any sample has a label. If none has, no labels are written.
+    pub has_labels: bool,
+    /// How many samples of each class each split gets.
+    pub counts: BTreeMap<Option<Split>, BTreeMap<ClassId, u32>>,
+    pub left_out: BTreeMap<Reason, u64>,
+    pub notes: Vec<Message>,
+    label_ids: Vec<Option<Vec<i64>>>,
+    holdout: Option<(RoaringBitmap, Split)>,
+}
+
+impl Plan {
+    /// `unfit` holds the samples whose pixels have turned out to be damaged.
+    pub fn new(scope: &Scope, options: &Options, unfit: &BTreeMap<SampleId, Reason>) -> Result<Self> {
+        options.validate()?;
+        let dataset = &scope.dataset;
+        if !dataset.is_complete() {
+            refuse!("Not all files have been indexed, so an export would lack samples.");
+        }
+        let mut notes = Vec::new();
+        let numbering = Numbering::new(dataset, &scope.classes, options.labels.as_deref(), &mut notes)?;
+        let is_labelled = |label: &Label| label.is_class() || matches!(label, Label::Line(_));
+        let ids: Vec<_> = scope.ids.iter().copied().filter(|&id| dataset.entry(id).is_sample()).collect();
+        let mut plan = Self {
+            has_labels: ids.iter().any(|&id| is_labelled(dataset.label(id))),
+            label_ids: dataset
+                .labels()
+                .iter()
+                .map(|label| numbering.ids(label).filter(|_| is_labelled(label)))
+                .collect(),
+            dataset: dataset.clone(),
+            options: options.clone(),
+            ids,
+            numbering,
+            counts: BTreeMap::new(),
+            left_out: BTreeMap::new(),
+            notes,
+            holdout: None,
+        };
+        plan.leave_out(Reason::Rejected, |id| scope.rejected.contains(id));
+        plan.leave_out(Reason::Doubtful, |id| !options.keep_doubtful && dataset.is_doubtful(id));
+        for reason in [Reason::Doubtful, Reason::Unreadable].into_iter().filter(|_| !unfit.is_empty()) {
+            plan.leave_out(reason, |id| unfit.get(&id) == Some(&reason));
+        }
+        let has_labels = plan.has_labels;
+        plan.leave_out(Reason::Unlabelled, |id| match dataset.label(id) {
+            Label::Absent if options.to == Target::Gnt => false,
+            Label::Invalid(_) => true,
+            label => has_labels && !is_labelled(label),
+        });
+        plan.leave_out_unlisted(is_labelled)?;
+        plan.choose()?;
+        plan.count();
+        sink::vet(&plan)?;
+        plan.order();
+        Ok(plan)
+    }
+
+    pub fn split(&self, id: SampleId) -> Option<Split> {
+        match (&self.holdout, self.dataset.part(id).split()) {
+            (Some((held, split)), _) if held.contains(id) => Some(*split),
+            (Some(_), None) => Some(Split::Train),
+            (_, split) => split,
+        }
+    }
+
+    /// One id for a class, one for each character of a line, or none.
+    pub fn label_ids(&self, class: ClassId) -> &[i64] {
+        self.label_ids[class as usize].as_deref().unwrap_or_default()
+    }
+
+    /// The id of a class; `None` for a line of text or no label.
+    pub fn class_id(&self, class: ClassId) -> Option<i64> {
+        self.label_ids(class).first().copied().filter(|_| self.dataset.labels()[class as usize].is_class())
+    }
+
+    /// The distinct labels that are written.
+    pub fn classes(&self) -> std::collections::BTreeSet<ClassId> {
+        self.counts.values().flat_map(|classes| classes.keys().copied()).collect()
+    }
+
+    /// How many different ids are written.
+    pub fn class_count(&self) -> usize {
+        self.classes()
+            .into_iter()
+            .flat_map(|class| self.label_ids(class))
+            .collect::<std::collections::BTreeSet<_>>()
+            .len()
+    }
+
+    pub fn split_sizes(&self) -> impl Iterator<Item = (Option<Split>, usize)> + '_ {
+        self.counts
+            .iter()
+            .map(|(split, classes)| (*split, classes.values().map(|&count| count as usize).sum()))
+    }
+
+    /// The shape that a sample is written in.
+    pub fn shape(&self, id: SampleId) -> [usize; 3] {
+        let stored: Shape = self.dataset.entry(id).shape();
+        let turned = if self.options.transpose { stored.transposed() } else { stored };
+        let (width, height) =
+            self.options.size.map_or((turned.width(), turned.height()), |size| (size.width, size.height));
+        [height, width, if self.options.grey { 1 } else { stored.channels() }]
+    }
+
+    /// A sample's pixels as they are written.
+    pub fn transform(&self, id: SampleId, mut image: Image) -> Image {
+        let options = &self.options;
+
+        if options.transpose {
+            image = image.transposed();
+        }
+        image = match (options.size, options.fit) {
+            (Some(size), _) if (size.width, size.height) == (image.width, image.height) => image,
+            (Some(size), Fit::Pad) => {
+                image.padded(size.width, size.height, options.resample, self.dataset.paper(id))
+            }
+            (Some(size), Fit::Stretch) => image.resized(size.width, size.height, options.resample),
+            (None, _) => image,
+        };
+        if options.grey && image.channels > 1 {
+            image = image.to_grey().into_owned();
+        }
+        if options.invert {
+            image.invert();
+        }
+        image
+    }
+
+    fn leave_out(&mut self, reason: Reason, test: impl Fn(SampleId) -> bool) {
+        let before = self.ids.len();
+        self.ids.retain(|&id| !test(id));
+        if self.ids.len() < before {
+            *self.left_out.entry(reason).or_default() += (before - self.ids.len()) as u64;
+        }
+    }
+
+    fn leave_out_unlisted(&mut self, is_labelled: fn(&Label) -> bool) -> Result<()> {
+        let Some(map) = self.options.labels.clone() else { return Ok(()) };
+        let dataset = self.dataset.clone();
+        let is_unlisted = |&id: &SampleId| {
+            self.label_ids[dataset.class(id) as usize].is_none() && is_labelled(dataset.label(id))
+        };
+        let unlisted: RoaringBitmap = self.ids.iter().copied().filter(is_unlisted).collect();
+        if !unlisted.is_empty() && !self.options.skip_unlisted {
+            let classes = unlisted
+                .iter()
+                .flat_map(|id| dataset.label(id).members())
+                .filter(|class| self.numbering.ids(class).is_none());
+            let classes = some_of(classes.collect::<std::collections::BTreeSet<_>>());
+            refuse!(
+                "{0} lacks these labels: {1}. Add them, or leave their samples out with --skip-unlisted.",
+                &map,
+                classes
+            );
+        }
+        self.leave_out(Reason::Unlisted, |id| unlisted.contains(id));
+        Ok(())
+    }
+
+    /// Applies the holdout and the limit per class.
+    fn choose(&mut self) -> Result<()> {
+        let (dataset, options) = (self.dataset.clone(), self.options.clone());
+        let chooser = Chooser { dataset: &dataset, seed: options.seed };
+        if dataset.classes().has_lines()
+            && (options.per_class.is_some() || options.by == Some(HoldoutBy::Class))
+        {
+            refuse!("A line of text belongs to no one class, so it cannot be limited or held out by class.");
+        }
+        if let Some((share, by)) = options.holdout.zip(options.by).filter(|_| !self.ids.is_empty()) {
+            let pool: Vec<_> = self
+                .ids
+                .iter()
+                .copied()
+                .filter(|&id| matches!(self.split(id), None | Some(Split::Train)))
+                .collect();
+            if pool.is_empty() {
+                refuse!("A holdout is taken from train or unsplit samples, and there are none.");
+            }
+            let holdout = match by {
+                HoldoutBy::Writer => chooser.hold_out_by_writer(&pool, share)?,
+                HoldoutBy::Class => chooser.hold_out_by_class(&pool, share),
+            };
+            if holdout.held.is_empty() {
+                refuse!("The classes are too small to hold out that share of them.");
+            }
+            self.leave_out(Reason::OnlyInHoldout, |id| holdout.orphans.contains(id));
+            let has_test = dataset.parts().iter().any(|part| part.split() == Some(Split::Test));
+            self.holdout = Some((holdout.held, if has_test { Split::Val } else { Split::Test }));
+        }
+        if let Some(limit) = options.per_class {
+            let of_split =
+                |split| self.ids.iter().copied().filter(|&id| self.split(id) == split).collect::<Vec<_>>();
+            let splits = [None, Some(Split::Train), Some(Split::Val), Some(Split::Test)];
+            let kept = splits.into_iter().fold(RoaringBitmap::new(), |kept, split| {
+                kept | chooser.limit(of_split(split), limit as usize)
+            });
+            self.leave_out(Reason::OverClassLimit, |id| !kept.contains(id));
+        }
+        Ok(())
+    }
+
+    /// Counts the classes in each split, and names those that fall short.
+    fn count(&mut self) {
+        let mut tallies: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+        for &id in &self.ids {
+            tallies.entry(self.split(id)).or_insert_with(|| vec![0; self.dataset.labels().len()])
+                [self.dataset.class(id) as usize] += 1;
+        }
+        let present = |tally: Vec<u32>| (0..).zip(tally).filter(|(_, count)| *count > 0).collect();
+        self.counts = tallies.into_iter().map(|(split, tally)| (split, present(tally))).collect();
+        for (split, limit) in self
+            .counts
+            .keys()
+            .flat_map(|&split| [(split, None), (split, self.options.per_class)])
+            .collect::<std::collections::BTreeSet<_>>()
+        {
+            let (name, classes) = (sink::split_name(split), self.short_classes(split, limit));
+            self.notes.extend((!classes.is_empty()).then(|| match limit {
+                Some(limit) => msg!(
+                    "In {0}, these classes have fewer than {1} samples: {2}",
+                    name,
+                    limit,
+                    some_of(classes)
+                ),
+                None => msg!("In {0}, these classes have no sample: {1}", name, some_of(classes)),
+            }));
+        }
+    }
+
+    /// The written classes that have fewer than `limit` samples in a split; with no limit, none.
+    pub fn short_classes(&self, split: Option<Split>, limit: Option<u32>) -> Vec<String> {
+        let is_short = |class: &ClassId| match (self.counts[&split].get(class), limit) {
+            (Some(&count), Some(limit)) => count < limit,
+            (count, limit) => count.is_none() && limit.is_none(),
+        };
+        let mut ids: Vec<_> =
+            self.classes().into_iter().filter(is_short).filter_map(|class| self.class_id(class)).collect();
+        ids.sort_unstable();
+        ids.into_iter().map(|id| self.numbering.lines[id as usize].clone()).collect()
+    }
+
+    fn order(&mut self) {
+        let mut ids = std::mem::take(&mut self.ids);
+        if self.options.shuffle {
+            Chooser { dataset: &self.dataset, seed: self.options.seed }.shuffle(&mut ids);
+        }
+        // These formats write one file at a time.
+        match self.options.to {
+            Target::Npz | Target::Idx => ids.sort_by_cached_key(|&id| self.split(id)),
+            Target::Gnt => ids.sort_by_cached_key(|&id| (self.dataset.part_index(id) as u32, self.split(id))),
+            Target::Png | Target::Tfrecord => {}
+        }
+        self.ids = ids;
+    }
+}

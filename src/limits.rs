@@ -1,0 +1,28 @@
+//! Every limit on input. `docs/formats.md` states them for users.
+
+/// The longest side of an image.
+pub const IMAGE_SIDE: usize = u16::MAX as usize;
+/// The decoded size of one image.
+pub const IMAGE_BYTES: usize = 64 << 20;
+/// One record. SINGA's largest, in snapshots, is 200 MiB.
+pub const RECORD_BYTES: u64 = 256 << 20;
+/// An IDX or NumPy label file.
+pub const LABEL_FILE_BYTES: u64 = 1 << 30;
+/// A label map or class-name file.
+pub const TEXT_FILE_BYTES: usize = 32 << 20;
+
+/// Unpacked bytes that any stream may give, before [`UNPACK_RATIO`] applies.
+pub const UNPACK_FREE_BYTES: u64 = 32 << 20;
+/// Unpacked bytes per stored byte. MNIST needs 5; bombs start at 1,000.
+pub const UNPACK_RATIO: u64 = 200;
+/// Records that any file may hold; each further one needs a stored byte.
+pub const FREE_RECORDS: u64 = 250_000;
+/// Archives within archives.
+pub const NESTING: usize = 4;
+
+/// Records open at once.
+pub const RECORDS: usize = 200_000_000;
+/// Distinct labels open at once, and the highest class number in an export.
+pub const CLASSES: usize = 1_000_000;
+/// Source files held open. With the export's own, this stays under macOS's default of 256.
+pub const OPEN_FILES: usize = 96;

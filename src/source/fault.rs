@@ -1,0 +1,70 @@
+//! Why bytes could not be had.
+
+use std::io;
+
+use crate::finding::FindingKind;
+use crate::limits;
+use crate::message::{Message, msg};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.message())]
+pub enum Fault {
+    /// A compressed stream stops before its end.
+    Cut,
+    Checksum,
+    /// A compressed stream stops making sense.
+    Corrupt,
+    /// A whole compressed stream is followed by something else.
+    Trailing,
+    Bomb,
+    TooLarge(u64),
+    Changed,
+    Other(Message),
+}
+
+impl Fault {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Cut => msg!("The compressed stream is cut short. Download the file again."),
+            Self::Checksum => {
+                msg!("The checksum fails, so any sample may be wrong. Download the file again.")
+            }
+            Self::Corrupt => {
+                msg!("The compressed stream is damaged, so any sample may be wrong. Download the file again.")
+            }
+            Self::Trailing => msg!("Other bytes follow the compressed stream."),
+            Self::Bomb => msg!(
+                "It unpacks to over {0} times its size, as no dataset does. Unpack it yourself if you trust it.",
+                limits::UNPACK_RATIO
+            ),
+            Self::TooLarge(limit) => msg!("It is larger than the limit of {0} bytes.", *limit),
+            Self::Changed => msg!("The file has changed or gone since it was opened. Open it again."),
+            Self::Other(message) => message.clone(),
+        }
+    }
+
+    pub fn kind(&self) -> FindingKind {
+        match self {
+            Self::Cut => FindingKind::Truncated,
+            Self::Checksum | Self::Corrupt => FindingKind::Checksum,
+            _ => FindingKind::Unreadable,
+        }
+    }
+
+    /// Whether the bytes that came before it may be wrong too.
+    pub fn taints(&self) -> bool {
+        matches!(self, Self::Checksum | Self::Corrupt | Self::Changed)
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::Other(msg!("{0}", error)))
+    }
+}
+
+impl From<Fault> for io::Error {
+    fn from(fault: Fault) -> Self {
+        Self::other(fault)
+    }
+}
