@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use roaring::RoaringBitmap;
-use serde::Serialize;
 
 use super::numbering::Numbering;
-use super::options::{Fit, HoldoutBy, Options, Target};
+use super::options::{HoldoutBy, Options, Target};
+use super::reason::Reason;
 use super::sink;
 use super::subset::Chooser;
 use crate::dataset::Dataset;
 use crate::error::{Result, refuse};
-use crate::image::Image;
 use crate::label::Label;
-use crate::message::{Message, msg, some_of};
-use crate::sample::{ClassId, SampleId, Shape};
+use crate::message::{Message, some_of};
+use crate::sample::{ClassId, SampleId};
 use crate::split::Split;
 
 /// The samples that an export starts from.
@@ -32,33 +31,6 @@ pub struct Scope {
     pub relabelled: RoaringBitmap,
     /// The flags that choose these samples, if any can.
     pub chosen_by: Option<Vec<String>>,
-}
-
-/// Why a sample is not written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    Rejected,
-    Doubtful,
-    Unreadable,
-    Unlabelled,
-    Unlisted,
-    OnlyInHoldout,
-    OverClassLimit,
-}
-
-impl Reason {
-    pub fn describe(self, count: u64) -> Message {
-        match self {
-            Self::Rejected => msg!("{0} rejected", count),
-            Self::Doubtful => msg!("{0} doubtful", count),
-            Self::Unreadable => msg!("{0} unreadable", count),
-            Self::Unlabelled => msg!("{0} with no valid label", count),
-            Self::Unlisted => msg!("{0} not in the label map", count),
-            Self::OnlyInHoldout => msg!("{0} whose class only held-out writers have", count),
-            Self::OverClassLimit => msg!("{0} over the limit per class", count),
-        }
-    }
 }
 
 pub struct Plan {
@@ -142,59 +114,6 @@ impl Plan {
         self.label_ids(class).first().copied().filter(|_| self.dataset.labels()[class as usize].is_class())
     }
 
-    /// The distinct labels that are written.
-    pub fn classes(&self) -> std::collections::BTreeSet<ClassId> {
-        self.counts.values().flat_map(|classes| classes.keys().copied()).collect()
-    }
-
-    /// How many different ids are written.
-    pub fn class_count(&self) -> usize {
-        self.classes()
-            .into_iter()
-            .flat_map(|class| self.label_ids(class))
-            .collect::<std::collections::BTreeSet<_>>()
-            .len()
-    }
-
-    pub fn split_sizes(&self) -> impl Iterator<Item = (Option<Split>, usize)> + '_ {
-        self.counts
-            .iter()
-            .map(|(split, classes)| (*split, classes.values().map(|&count| count as usize).sum()))
-    }
-
-    /// The shape that a sample is written in.
-    pub fn shape(&self, id: SampleId) -> [usize; 3] {
-        let stored: Shape = self.dataset.entry(id).shape();
-        let turned = if self.options.transpose { stored.transposed() } else { stored };
-        let (width, height) =
-            self.options.size.map_or((turned.width(), turned.height()), |size| (size.width, size.height));
-        [height, width, if self.options.grey { 1 } else { stored.channels() }]
-    }
-
-    /// A sample's pixels as they are written.
-    pub fn transform(&self, id: SampleId, mut image: Image) -> Image {
-        let options = &self.options;
-
-        if options.transpose {
-            image = image.transposed();
-        }
-        image = match (options.size, options.fit) {
-            (Some(size), _) if (size.width, size.height) == (image.width, image.height) => image,
-            (Some(size), Fit::Pad) => {
-                image.padded(size.width, size.height, options.resample, self.dataset.paper(id))
-            }
-            (Some(size), Fit::Stretch) => image.resized(size.width, size.height, options.resample),
-            (None, _) => image,
-        };
-        if options.grey && image.channels > 1 {
-            image = image.to_grey().into_owned();
-        }
-        if options.invert {
-            image.invert();
-        }
-        image
-    }
-
     fn leave_out(&mut self, reason: Reason, test: impl Fn(SampleId) -> bool) {
         let before = self.ids.len();
         self.ids.retain(|&id| !test(id));
@@ -266,46 +185,6 @@ impl Plan {
             self.leave_out(Reason::OverClassLimit, |id| !kept.contains(id));
         }
         Ok(())
-    }
-
-    /// Counts the classes in each split, and names those that fall short.
-    fn count(&mut self) {
-        let mut tallies: BTreeMap<_, Vec<u32>> = BTreeMap::new();
-        for &id in &self.ids {
-            tallies.entry(self.split(id)).or_insert_with(|| vec![0; self.dataset.labels().len()])
-                [self.dataset.class(id) as usize] += 1;
-        }
-        let present = |tally: Vec<u32>| (0..).zip(tally).filter(|(_, count)| *count > 0).collect();
-        self.counts = tallies.into_iter().map(|(split, tally)| (split, present(tally))).collect();
-        for (split, limit) in self
-            .counts
-            .keys()
-            .flat_map(|&split| [(split, None), (split, self.options.per_class)])
-            .collect::<std::collections::BTreeSet<_>>()
-        {
-            let (name, classes) = (sink::split_name(split), self.short_classes(split, limit));
-            self.notes.extend((!classes.is_empty()).then(|| match limit {
-                Some(limit) => msg!(
-                    "In {0}, these classes have fewer than {1} samples: {2}",
-                    name,
-                    limit,
-                    some_of(classes)
-                ),
-                None => msg!("In {0}, these classes have no sample: {1}", name, some_of(classes)),
-            }));
-        }
-    }
-
-    /// The written classes that have fewer than `limit` samples in a split; with no limit, none.
-    pub fn short_classes(&self, split: Option<Split>, limit: Option<u32>) -> Vec<String> {
-        let is_short = |class: &ClassId| match (self.counts[&split].get(class), limit) {
-            (Some(&count), Some(limit)) => count < limit,
-            (count, limit) => count.is_none() && limit.is_none(),
-        };
-        let mut ids: Vec<_> =
-            self.classes().into_iter().filter(is_short).filter_map(|class| self.class_id(class)).collect();
-        ids.sort_unstable();
-        ids.into_iter().map(|id| self.numbering.lines[id as usize].clone()).collect()
     }
 
     fn order(&mut self) {
