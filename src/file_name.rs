@@ -11,7 +11,7 @@ pub fn portable(name: &str) -> String {
     }
     let safe = safe.trim_matches(['.', ' ']);
     let stem = safe.split('.').next().unwrap_or_default().trim_end().to_lowercase();
-    let device = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let device = stem.trim_end_matches(char::is_numeric);
     let reserved =
         ["", "con", "prn", "aux", "nul"].contains(&stem.as_str()) || ["com", "lpt"].contains(&device);
     if reserved { format!("_{safe}") } else { safe.to_owned() }
@@ -50,6 +50,7 @@ mod tests {
     fn names_cannot_leave_their_folder_or_name_a_device() {
         assert_eq!(portable("../a/b:c"), "_a_b_c");
         assert_eq!(portable("CON.gnt"), "_CON.gnt");
+        assert_eq!(portable("com¹"), "_com¹");
         assert_eq!(portable(".."), "_");
         assert_eq!(portable("张三 1.gnt"), "张三 1.gnt");
         assert_eq!(ascii_slug("T-shirt/top"), "T-shirt_top");

@@ -166,6 +166,9 @@ impl Options {
         if self.holdout.is_some_and(|share| !(share > 0.0 && share < 1.0)) {
             refuse!("--holdout must lie between 0 and 1, such as 0.2.");
         }
+        if self.holdout.is_some() && self.by.is_none() {
+            refuse!("--holdout needs --by writer or --by class.");
+        }
         if self.shard_size.is_some_and(|size| !(size > 0.0 && size.is_finite())) {
             refuse!("--shard-size must be above 0.");
         }
@@ -200,7 +203,7 @@ impl Options {
             ("--labels", self.labels.as_deref().map(path_argument)),
             ("--per-class", self.per_class.map(|limit| limit.to_string())),
             ("--holdout", self.holdout.map(|share| share.to_string())),
-            ("--by", self.by.and_then(name)),
+            ("--by", self.holdout.and(self.by).and_then(name)),
             ("--seed", (self.seed != 0).then(|| self.seed.to_string())),
             ("--shard-size", self.shard_size.map(|size| size.to_string())),
         ];
@@ -210,7 +213,7 @@ impl Options {
             ("--grey", self.grey),
             ("--rescale", self.rescale),
             ("--keep-doubtful", self.keep_doubtful),
-            ("--skip-unlisted", self.skip_unlisted),
+            ("--skip-unlisted", self.skip_unlisted && self.labels.is_some()),
             ("--shuffle", self.shuffle),
             ("--gzip", self.gzip),
         ];
@@ -223,4 +226,60 @@ impl Options {
 pub fn path_argument(path: &std::path::Path) -> String {
     let text = path.to_string_lossy();
     if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Command {
+        #[command(flatten)]
+        options: Options,
+    }
+
+    fn parsed_back(options: &Options) -> Options {
+        Command::try_parse_from(["export".to_owned()].into_iter().chain(options.arguments())).unwrap().options
+    }
+
+    #[test]
+    fn arguments_parse_back_to_equal_options() {
+        // With no `..`, a new option cannot be forgotten here.
+        let everything = Options {
+            to: Target::Tfrecord,
+            size: Some(Size { width: 48, height: 32 }),
+            fit: Fit::Stretch,
+            resample: Resample::Linear,
+            invert: true,
+            transpose: true,
+            grey: true,
+            rescale: true,
+            keep_doubtful: true,
+            labels: Some("my 标签.txt".into()),
+            skip_unlisted: true,
+            per_class: Some(7),
+            holdout: Some(1.0 / 3.0),
+            by: Some(HoldoutBy::Writer),
+            shuffle: true,
+            seed: u64::MAX,
+            schema: Schema::Float,
+            shard_size: Some(0.25),
+            gzip: true,
+        };
+        for &to in Target::value_variants() {
+            for options in [Options { to, ..Options::default() }, Options { to, ..everything.for_target() }] {
+                assert_eq!(parsed_back(&options), options);
+            }
+        }
+    }
+
+    #[test]
+    fn arguments_parse_whatever_a_dialog_leaves_set() {
+        let idle = Options { by: Some(HoldoutBy::Class), skip_unlisted: true, ..Options::default() };
+        assert_eq!(parsed_back(&idle), Options::default());
+        let dashed = Options { labels: Some("-map.txt".into()), ..Options::default() };
+        assert_eq!(parsed_back(&dashed).labels, Some("./-map.txt".into()));
+    }
 }

@@ -1,7 +1,7 @@
 //! Decides everything about an export before a byte is written: which samples, in which split,
 //! with which ids, in which order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use roaring::RoaringBitmap;
@@ -14,7 +14,7 @@ use super::subset::Chooser;
 use crate::dataset::Dataset;
 use crate::error::{Result, refuse};
 use crate::label::Label;
-use crate::message::{Message, some_of};
+use crate::message::{Message, msg, some_of};
 use crate::sample::{ClassId, SampleId};
 use crate::split::Split;
 
@@ -33,6 +33,22 @@ pub struct Scope {
     pub chosen_by: Option<Vec<String>>,
 }
 
+impl Scope {
+    /// Splits that are exported one at a time must agree, so a class counts even if it is not
+    /// among these samples. A few samples picked by hand are no such split.
+    fn expected_ids(&self, numbering: &Numbering, options: &Options) -> BTreeSet<i64> {
+        if self.chosen_by.is_none() || self.dataset.classes().has_lines() {
+            return BTreeSet::new();
+        }
+        let classes = match (self.classes.as_slice(), &options.labels) {
+            ([], Some(_)) => return (0..numbering.lines.len() as i64).collect(),
+            ([], None) => self.dataset.labels(),
+            (named, _) => named,
+        };
+        classes.iter().filter_map(|class| numbering.ids(class)).flatten().collect()
+    }
+}
+
 pub struct Plan {
     pub dataset: Arc<Dataset>,
     pub options: Options,
@@ -43,6 +59,8 @@ pub struct Plan {
     pub has_labels: bool,
     /// How many samples of each class each split gets.
     pub counts: BTreeMap<Option<Split>, BTreeMap<ClassId, u32>>,
+    /// The class ids that a loader expects in every split, whether or not they have samples.
+    pub expected_ids: BTreeSet<i64>,
     pub left_out: BTreeMap<Reason, u64>,
     pub notes: Vec<Message>,
     label_ids: Vec<Option<Vec<i64>>>,
@@ -68,6 +86,7 @@ impl Plan {
                 .iter()
                 .map(|label| numbering.ids(label).filter(|_| is_labelled(label)))
                 .collect(),
+            expected_ids: scope.expected_ids(&numbering, options),
             dataset: dataset.clone(),
             options: options.clone(),
             ids,
@@ -134,7 +153,7 @@ impl Plan {
                 .iter()
                 .flat_map(|id| dataset.label(id).members())
                 .filter(|class| self.numbering.ids(class).is_none());
-            let classes = some_of(classes.collect::<std::collections::BTreeSet<_>>());
+            let classes = some_of(classes.collect::<BTreeSet<_>>());
             refuse!(
                 "{0} lacks these labels: {1}. Add them, or leave their samples out with --skip-unlisted.",
                 &map,
@@ -148,7 +167,7 @@ impl Plan {
     /// Applies the holdout and the limit per class.
     fn choose(&mut self) -> Result<()> {
         let (dataset, options) = (self.dataset.clone(), self.options.clone());
-        let chooser = Chooser { dataset: &dataset, seed: options.seed };
+        let chooser = Chooser::new(&dataset, &self.label_ids, options.seed);
         if dataset.classes().has_lines()
             && (options.per_class.is_some() || options.by == Some(HoldoutBy::Class))
         {
@@ -171,8 +190,12 @@ impl Plan {
             if holdout.held.is_empty() {
                 refuse!("The classes are too small to hold out that share of them.");
             }
+            self.notes.extend(holdout.shortfall);
             self.leave_out(Reason::OnlyInHoldout, |id| holdout.orphans.contains(id));
             let has_test = dataset.parts().iter().any(|part| part.split() == Some(Split::Test));
+            if has_test && self.ids.iter().any(|&id| self.split(id) == Some(Split::Val)) {
+                self.notes.push(msg!("The held-out samples join those that are in val already."));
+            }
             self.holdout = Some((holdout.held, if has_test { Split::Val } else { Split::Test }));
         }
         if let Some(limit) = options.per_class {
@@ -190,7 +213,7 @@ impl Plan {
     fn order(&mut self) {
         let mut ids = std::mem::take(&mut self.ids);
         if self.options.shuffle {
-            Chooser { dataset: &self.dataset, seed: self.options.seed }.shuffle(&mut ids);
+            Chooser::new(&self.dataset, &self.label_ids, self.options.seed).shuffle(&mut ids);
         }
         // These formats write one file at a time.
         match self.options.to {

@@ -37,6 +37,8 @@ pub fn vet_output(out: &Path) -> Result<bool> {
 
 impl Stage {
     pub fn new(out: &Path) -> Result<Self> {
+        // Nothing can be renamed to `new/.`.
+        let out = &out.components().collect::<PathBuf>();
         let is_inside = vet_output(out)?;
         let parent =
             if is_inside { out.to_owned() } else { Path::new(".").join(out.parent().unwrap_or(out)) };

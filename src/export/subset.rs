@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::dataset::Dataset;
 use crate::error::{Result, refuse};
+use crate::message::{Message, msg};
 use crate::sample::{ClassId, SampleId};
 
 /// Keeps the choices independent of each other: the held-out samples are not the first shuffled.
@@ -19,17 +20,32 @@ enum Purpose {
 }
 
 pub struct Chooser<'a> {
-    pub dataset: &'a Dataset,
-    pub seed: u64,
+    dataset: &'a Dataset,
+    /// For each label, the first one that is written with the same id: 7 and “7” are one class.
+    merged: Vec<ClassId>,
+    seed: u64,
 }
 
 pub struct Holdout {
     pub held: RoaringBitmap,
     /// Samples of held-out writers whose class no other writer has.
     pub orphans: RoaringBitmap,
+    /// Says so if less is held out than was asked for.
+    pub shortfall: Option<Message>,
 }
 
-impl Chooser<'_> {
+impl<'a> Chooser<'a> {
+    /// `label_ids` holds the export's ids for each of the dataset's labels.
+    pub fn new(dataset: &'a Dataset, label_ids: &[Option<Vec<i64>>], seed: u64) -> Self {
+        let mut first = BTreeMap::new();
+        let merged = (0..).zip(label_ids).map(|(class, ids)| *first.entry(ids).or_insert(class)).collect();
+        Self { dataset, merged, seed }
+    }
+
+    fn class(&self, id: SampleId) -> ClassId {
+        self.merged[self.dataset.class(id) as usize]
+    }
+
     fn luck(&self, purpose: Purpose, of: impl AsRef<[u8]>) -> u64 {
         xxh3_64_with_seed(of.as_ref(), xxh3_64_with_seed(&[purpose as u8], self.seed))
     }
@@ -40,7 +56,7 @@ impl Chooser<'_> {
 
     fn by_class(&self, ids: impl IntoIterator<Item = SampleId>) -> BTreeMap<ClassId, Vec<SampleId>> {
         let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        ids.into_iter().for_each(|id| classes.entry(self.dataset.class(id)).or_default().push(id));
+        ids.into_iter().for_each(|id| classes.entry(self.class(id)).or_default().push(id));
         classes
     }
 
@@ -84,7 +100,7 @@ impl Chooser<'_> {
             held.extend(&ids[..count]);
         }
         held.sort_unstable();
-        Holdout { held: held.into_iter().collect(), orphans: RoaringBitmap::new() }
+        Holdout { held: held.into_iter().collect(), orphans: RoaringBitmap::new(), shortfall: None }
     }
 
     /// Whole writers, chosen so that every class stays in the training set.
@@ -107,7 +123,7 @@ impl Chooser<'_> {
         let wanted =
             ((writers.len() as f64 * share).round() as usize).max(1).min(writers.len().saturating_sub(1));
 
-        let class = |id: SampleId| self.dataset.class(id) as usize;
+        let class = |id: SampleId| self.class(id) as usize;
         let mut in_train = vec![0u32; self.dataset.labels().len()];
         ids.iter().for_each(|&id| in_train[class(id)] += 1);
         let is_orphan = |in_train: &[u32], id| in_train[class(id)] == 0 && self.dataset.label(id).is_class();
@@ -138,6 +154,13 @@ impl Chooser<'_> {
                 "No writer can be held out without taking their classes out of training. Hold out by class."
             );
         }
-        Ok(Holdout { orphans: held.iter().filter(|&id| is_orphan(&in_train, id)).collect(), held })
+        let shortfall = (held_writers < wanted).then(|| {
+            msg!(
+                "Only {0} of {1} writers are held out, because more would take classes out of training.",
+                held_writers,
+                writers.len()
+            )
+        });
+        Ok(Holdout { orphans: held.iter().filter(|&id| is_orphan(&in_train, id)).collect(), held, shortfall })
     }
 }

@@ -29,40 +29,46 @@ impl Plan {
     pub(super) fn count(&mut self) {
         let mut tallies: BTreeMap<_, Vec<u32>> = BTreeMap::new();
         for &id in &self.ids {
-            tallies.entry(self.split(id)).or_insert_with(|| vec![0; self.dataset.labels().len()])
-                [self.dataset.class(id) as usize] += 1;
+            let tally = tallies.entry(self.split(id)).or_insert_with(|| vec![0; self.dataset.labels().len()]);
+            tally[self.dataset.class(id) as usize] += 1;
         }
         let present = |tally: Vec<u32>| (0..).zip(tally).filter(|(_, count)| *count > 0).collect();
         self.counts = tallies.into_iter().map(|(split, tally)| (split, present(tally))).collect();
-        for (split, limit) in self
-            .counts
-            .keys()
-            .flat_map(|&split| [(split, None), (split, self.options.per_class)])
-            .collect::<BTreeSet<_>>()
-        {
-            let (name, classes) = (split_name(split), self.short_classes(split, limit));
-            self.notes.extend((!classes.is_empty()).then(|| match limit {
-                Some(limit) => msg!(
-                    "In {0}, these classes have fewer than {1} samples: {2}",
-                    name,
-                    limit,
-                    some_of(classes)
-                ),
-                None => msg!("In {0}, these classes have no sample: {1}", name, some_of(classes)),
-            }));
-        }
+        let written: Vec<_> = self.classes().into_iter().filter_map(|class| self.class_id(class)).collect();
+        self.expected_ids.extend(written);
+        let notes: Vec<_> = self.counts.keys().flat_map(|&split| self.shortfalls(split)).collect();
+        self.notes.extend(notes);
     }
 
-    /// The written classes that have fewer than `limit` samples in a split; with no limit, none.
+    fn shortfalls(&self, split: Option<Split>) -> impl Iterator<Item = Message> {
+        let name = split_name(split);
+        let short =
+            |limit| Some(self.short_classes(split, limit)).filter(|classes| !classes.is_empty()).map(some_of);
+        let missing =
+            short(None).map(|classes| msg!("In {0}, these classes have no sample: {1}", name, classes));
+        let few = self.options.per_class.and_then(|limit| {
+            Some(msg!(
+                "In {0}, these classes have fewer than {1} samples: {2}",
+                name,
+                limit,
+                short(Some(limit))?
+            ))
+        });
+        missing.into_iter().chain(few)
+    }
+
+    /// The classes that have some samples in a split, but fewer than `limit`; with no limit,
+    /// those that have none.
     pub fn short_classes(&self, split: Option<Split>, limit: Option<u32>) -> Vec<String> {
-        let is_short = |class: &ClassId| match (self.counts[&split].get(class), limit) {
-            (Some(&count), Some(limit)) => count < limit,
-            (count, limit) => count.is_none() && limit.is_none(),
-        };
-        let mut ids: Vec<_> =
-            self.classes().into_iter().filter(is_short).filter_map(|class| self.class_id(class)).collect();
-        ids.sort_unstable();
-        ids.into_iter().map(|id| self.numbering.lines[id as usize].clone()).collect()
+        let mut counts: BTreeMap<i64, u32> = self.expected_ids.iter().map(|&id| (id, 0)).collect();
+        for (&class, count) in &self.counts[&split] {
+            if let Some(id) = self.class_id(class) {
+                *counts.entry(id).or_default() += count;
+            }
+        }
+        let too_few = limit.map_or(0..1, |limit| 1..limit);
+        let short = counts.into_iter().filter(|(_, count)| too_few.contains(count));
+        short.map(|(id, _)| self.numbering.lines[id as usize].clone()).collect()
     }
 
     /// `train 716`, `test 180`.

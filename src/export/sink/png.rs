@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{ImageNames, Sample, Sink, Writer, create};
 use crate::export::Plan;
 use crate::format::images::{MANIFEST, class_folder};
-use crate::sample::{ClassId, SampleId};
+use crate::sample::SampleId;
 use crate::split::Split;
 
 #[derive(Serialize)]
@@ -22,10 +22,10 @@ struct ManifestLine<'a> {
 }
 
 /// Ends in `/`, or is empty.
-fn folder_of(plan: &Plan, split: Option<Split>, class: ClassId) -> String {
+fn folder_of(plan: &Plan, split: Option<Split>, class_id: Option<i64>) -> String {
     let lines = &plan.numbering.lines;
     let digits = lines.len().saturating_sub(1).to_string().len().max(4);
-    let class = plan.class_id(class).map(|id| class_folder(id as u32, digits, &lines[id as usize]));
+    let class = class_id.map(|id| class_folder(id as u32, digits, &lines[id as usize]));
     // Beside split folders, class folders would be taken for splits.
     let split = split.map(Split::name).or((plan.counts.len() > 1).then_some("data")).map(String::from);
     split.into_iter().chain(class).map(|name| name + "/").collect()
@@ -34,21 +34,20 @@ fn folder_of(plan: &Plan, split: Option<Split>, class: ClassId) -> String {
 pub fn open<'a>(plan: &'a Plan, folder: &'a Path) -> io::Result<Sink<'a>> {
     // Every split gets every class folder, even an empty one. Loaders that number the folders
     // they find then agree between splits, or fail loudly.
-    for class in plan.classes() {
-        plan.counts
-            .keys()
-            .try_for_each(|&split| fs::create_dir_all(folder.join(folder_of(plan, split, class))))?;
+    for &split in plan.counts.keys() {
+        let mut class_ids = [None].into_iter().chain(plan.expected_ids.iter().copied().map(Some));
+        class_ids.try_for_each(|id| fs::create_dir_all(folder.join(folder_of(plan, split, id))))?;
     }
     let names = ImageNames::new(plan);
     // Creating files is most of the work, so the encoder does it, on every core.
     let encode = move |Sample { id, image, .. }: Sample, manifest: &mut Vec<u8>| {
-        let (class, place) = (plan.dataset.class(id), plan.dataset.place(id));
-        let file = folder_of(plan, plan.split(id), class) + &names.of(id);
+        let (class_id, place) = (plan.class_id(plan.dataset.class(id)), plan.dataset.place(id));
+        let file = folder_of(plan, plan.split(id), class_id) + &names.of(id);
         File::create_new(folder.join(&file))?.write_all(&image.to_png()?)?;
         let label = plan.dataset.label(id).text().filter(|_| plan.has_labels);
         let line = ManifestLine {
             file: &file,
-            id: plan.class_id(class),
+            id: class_id,
             label,
             path: place.path.to_string_lossy(),
             record: place.record,
