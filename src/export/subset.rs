@@ -109,7 +109,7 @@ impl<'a> Chooser<'a> {
         for &id in ids {
             let Some(writer) = self.dataset.writer(id) else {
                 refuse!(
-                    "The writers of {0} are unknown, so none can be held out. Hold out by class.",
+                    "The writers of {0} are unknown, so none can be held out. Use --by class.",
                     self.dataset.part(id).path()
                 );
             };
@@ -151,7 +151,7 @@ impl<'a> Chooser<'a> {
         }
         if held.is_empty() {
             refuse!(
-                "No writer can be held out without taking their classes out of training. Hold out by class."
+                "No writer can be held out without taking their classes out of training. Use --by class."
             );
         }
         let shortfall = (held_writers < wanted).then(|| {

@@ -96,7 +96,8 @@ pub fn estimated_size(plan: &Plan, images: &[&Image]) -> u64 {
     let compressed = |image: &Image| image.to_png().map_or(0, |file| file.len());
     let size = |image: &&Image| match (plan.options.to, plan.options.schema) {
         (Target::Png, _) | (Target::Tfrecord, Schema::Encoded) => compressed(image) + 2 * RECORD_OVERHEAD,
-        (Target::Tfrecord, _) if plan.options.gzip => compressed(image),
+        (Target::Tfrecord, Schema::Raw) if plan.options.gzip => compressed(image),
+        (Target::Tfrecord, Schema::Float) if plan.options.gzip => compressed(image) * 3 / 2,
         (Target::Tfrecord, Schema::Raw) => image.pixels.len() + RECORD_OVERHEAD,
         (Target::Tfrecord, Schema::Float) => 4 * image.pixels.len() + RECORD_OVERHEAD,
         (Target::Npz | Target::Idx | Target::Gnt, _) => image.pixels.len() + 8,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{ImageNames, Sample, Sink, Writer, create};
+use super::{ImageNames, Sample, Sink, Writer, create, split_name};
 use crate::export::Plan;
 use crate::format::images::{MANIFEST, class_folder};
 use crate::sample::SampleId;
@@ -27,7 +27,8 @@ fn folder_of(plan: &Plan, split: Option<Split>, class_id: Option<i64>) -> String
     let digits = lines.len().saturating_sub(1).to_string().len().max(4);
     let class = class_id.map(|id| class_folder(id as u32, digits, &lines[id as usize]));
     // Beside split folders, class folders would be taken for splits.
-    let split = split.map(Split::name).or((plan.counts.len() > 1).then_some("data")).map(String::from);
+    let needs_parent = class.is_some() && plan.counts.len() > 1;
+    let split = (split.is_some() || needs_parent).then(|| split_name(split).to_owned());
     split.into_iter().chain(class).map(|name| name + "/").collect()
 }
 
