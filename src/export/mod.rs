@@ -12,6 +12,8 @@ mod stage;
 mod subset;
 mod summary;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::collections::BTreeMap;

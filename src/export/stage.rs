@@ -71,3 +71,24 @@ impl Stage {
         names.iter().try_for_each(|name| fs::rename(self.path().join(name), self.out.join(name)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_appears_in_the_folder_meanwhile_is_kept() {
+        for existed in [false, true] {
+            let parent = tempfile::tempdir().unwrap();
+            let out = if existed { parent.path().to_owned() } else { parent.path().join("out") };
+            let stage = Stage::new(&out).unwrap();
+            fs::write(stage.path().join("labels.txt"), "ours").unwrap();
+            fs::create_dir_all(&out).unwrap();
+            fs::write(out.join("labels.txt"), "theirs").unwrap();
+
+            assert!(stage.commit().is_err());
+            assert_eq!(fs::read_to_string(out.join("labels.txt")).unwrap(), "theirs");
+            assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 1);
+        }
+    }
+}

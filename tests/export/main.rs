@@ -1,0 +1,21 @@
+//! Exports files that each test builds, with the real executable.
+
+#[path = "../cli/fixtures.rs"]
+#[allow(dead_code, reason = "shared with the tests of the readers")]
+mod fixtures;
+#[path = "../cli/support.rs"]
+#[allow(dead_code, reason = "shared with the tests of the readers")]
+mod support;
+
+mod damage;
+mod label_maps;
+mod layouts;
+mod numbering;
+mod output;
+mod pixels;
+mod refusals;
+mod reviews;
+mod round_trips;
+mod safety;
+mod sources;
+mod subsets;

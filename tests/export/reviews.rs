@@ -1,0 +1,55 @@
+//! `--review`.
+
+use serde_json::json;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
+
+use crate::fixtures::{gnt, noise};
+use crate::support::Sandbox;
+
+const LABELS: &str = "安安完";
+
+/// A review's line for one record of `gnt(LABELS)`. With no new label, it rejects the record.
+fn mark(record: usize, new_label: Option<char>) -> String {
+    let pixels = xxh3_128_with_seed(&noise(record, 990), 30 << 32 | 33) as u64;
+    let sample = xxh3_64_with_seed(LABELS.chars().nth(record).unwrap().to_string().as_bytes(), pixels);
+    let [file_id, digest] =
+        [&gnt(LABELS)[..], &sample.to_le_bytes()].map(|of| format!("{:016x}", xxh3_64(of)));
+    let mark = if new_label.is_some() { "relabel" } else { "reject" };
+    let line = json!({
+        "time": 1, "mark": mark, "label": new_label,
+        "file": "a.gnt", "file_id": file_id, "records": [record], "digest": digest,
+    });
+    format!("{line}\n")
+}
+
+fn reviewed() -> Sandbox {
+    let sandbox = Sandbox::with("a.gnt", gnt(LABELS));
+    sandbox.write(
+        "review.jsonl",
+        format!("{{\"glyphscope_review\":1}}\n{}{}", mark(0, None), mark(2, Some('宿'))),
+    );
+    sandbox
+}
+
+#[test]
+fn rejections_are_left_out_and_new_labels_are_written() {
+    let sandbox = reviewed();
+    let out = sandbox.export("a.gnt --to gnt --review review.jsonl").prints("1 rejected");
+    assert_eq!(out.bytes("a.gnt"), gnt("安安宿")[1000..]);
+    assert_eq!(out.summary()["left_out"], json!({"rejected": 1}));
+    assert_eq!(out.summary()["relabelled"], 1);
+}
+
+#[test]
+fn filters_see_the_new_labels() {
+    let sandbox = reviewed();
+    assert_eq!(sandbox.export("a.gnt --to png --review review.jsonl --class 宿").column("record"), ["2"]);
+}
+
+#[test]
+fn a_file_that_is_no_review_stops_the_export() {
+    reviewed()
+        .write("notes.txt", "reject 0\n")
+        .refuses("a.gnt --to png --review notes.txt")
+        .says("notes.txt");
+}
