@@ -36,7 +36,18 @@ def write(source: str, face: int, codes: Iterable[int], name: str, features: lis
 
 if __name__ == "__main__":
     kana = range(0x3000, 0x3100)
-    write("noto/NotoSansCJK-Regular.ttc", SIMPLIFIED_CHINESE_FACE, {*gbk(), *range(0x20, 0x7F), *kana}, "GlyphscopeCJK", [])
-    interface = {*range(0x20, 0x250), *range(0x300, 0x370), *range(0x1E00, 0x1F00), *map(ord, "–—‘’“”•…←↑→↓⇧⌘⌥−✓▾▸�")}
+    write(
+        "noto/NotoSansCJK-Regular.ttc",
+        SIMPLIFIED_CHINESE_FACE,
+        {*gbk(), *range(0x20, 0x7F), *kana},
+        "GlyphscopeCJK",
+        [],
+    )
+    interface = {
+        *range(0x20, 0x250),
+        *range(0x300, 0x370),
+        *range(0x1E00, 0x1F00),
+        *map(ord, "–—‘’“”•…←↑→↓⇧⌘⌥−✓▾▸�"),
+    }
     write("inter/Inter-Regular.otf", -1, interface, "GlyphscopeText", ["kern", "mark"])
     write("inter/Inter-SemiBold.otf", -1, interface, "GlyphscopeStrong", ["kern", "mark"])
