@@ -79,14 +79,15 @@ impl Plan {
         let numbering = Numbering::new(dataset, &scope.classes, options.labels.as_deref(), &mut notes)?;
         let is_labelled = |label: &Label| label.is_class() || matches!(label, Label::Line(_));
         let ids: Vec<_> = scope.ids.iter().copied().filter(|&id| dataset.entry(id).is_sample()).collect();
+        let has_labels = ids.iter().any(|&id| is_labelled(dataset.label(id)));
         let mut plan = Self {
-            has_labels: ids.iter().any(|&id| is_labelled(dataset.label(id))),
+            has_labels,
             label_ids: dataset
                 .labels()
                 .iter()
                 .map(|label| numbering.ids(label).filter(|_| is_labelled(label)))
                 .collect(),
-            expected_ids: scope.expected_ids(&numbering, options),
+            expected_ids: if has_labels { scope.expected_ids(&numbering, options) } else { BTreeSet::new() },
             dataset: dataset.clone(),
             options: options.clone(),
             ids,
@@ -101,7 +102,6 @@ impl Plan {
         for reason in [Reason::Doubtful, Reason::Unreadable].into_iter().filter(|_| !unfit.is_empty()) {
             plan.leave_out(reason, |id| unfit.get(&id) == Some(&reason));
         }
-        let has_labels = plan.has_labels;
         plan.leave_out(Reason::Unlabelled, |id| match dataset.label(id) {
             Label::Absent if options.to == Target::Gnt => false,
             Label::Invalid(_) => true,
@@ -154,6 +154,10 @@ impl Plan {
                 .flat_map(|id| dataset.label(id).members())
                 .filter(|class| self.numbering.ids(class).is_none());
             let classes = some_of(classes.collect::<BTreeSet<_>>());
+            if self.label_ids.iter().all(Option::is_none) && !dataset.classes().has_lines() {
+                // A table, or a list on one line, matches nothing. Skipping would not help.
+                refuse!("{0} has none of these labels: {1}. It needs one label alone on each line, and its first line is “{2}”.", &map, classes, self.numbering.lines[0].chars().take(40).collect::<String>());
+            }
             refuse!(
                 "{0} lacks these labels: {1}. Add them, or leave their samples out with --skip-unlisted.",
                 &map,

@@ -30,6 +30,7 @@ fn a_bad_map_is_refused_with_the_cause() {
         (b"\xB0\xB2\n\xCD\xEA\n", "UTF-8"),
         (&utf16, "UTF-8"),
         (b"", "one on each line"),
+        ("0 安\n1 完\n".as_bytes(), "its first line is “0 安”"),
     ] {
         sandbox.write("map.txt", map).refuses("in --to png --labels map.txt").says("map.txt").says(cause);
     }

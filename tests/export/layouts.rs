@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use serde_json::json;
 
-use crate::fixtures::{idx, idx_labels, noise, png};
+use crate::fixtures::{self, idx, idx_labels, noise, png};
 use crate::output::Output;
 use crate::sources::{alike_writers, hanzi, numbered, train_and_test, writer, writers};
 use crate::support::{Sandbox, text};
@@ -86,7 +86,7 @@ fn awkward_and_clashing_file_names_lose_no_sample() {
     let names = ["a/x.gnt", "b/x.gnt", "c/X.gnt", "x-2.gnt", "aux.gnt", "p:q*.gnt", "张三.gnt", "李四.gnt"];
     let files: Vec<_> = (0..names.len()).map(|seed| writer(seed, "安")).collect();
     let members: Vec<_> = names.into_iter().zip(files.iter().map(Vec::as_slice)).collect();
-    let sandbox = Sandbox::with("in.zip", crate::fixtures::zip(&members));
+    let sandbox = Sandbox::with("in.zip", fixtures::zip(&members));
 
     let gnt = sandbox.export("in.zip --to gnt");
     let mut written: Vec<_> = data_files(&gnt).iter().map(|name| name.to_lowercase()).collect();
@@ -170,7 +170,9 @@ fn a_set_with_no_labels_is_written_without_them() {
     let sandbox = Sandbox::with("in/one.png", png(1));
     assert_eq!(sandbox.export("in --to idx").names_in(""), ["data-images-idx3-ubyte", "export.json"]);
     assert_eq!(npz_members(&sandbox.export("in --to npz")), ["x.npy"]);
-    let line = &sandbox.export("in --to png").manifest()[0];
+    let out = sandbox.write("map.txt", "安\n").export("in --to png --labels map.txt");
+    assert_eq!(out.names_in("").len(), 3, "no class folder and no labels.txt");
+    let line = &out.manifest()[0];
     assert!(line["id"].is_null() && line["label"].is_null() && !text(&line["file"]).contains('/'), "{line}");
 }
 

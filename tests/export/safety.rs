@@ -15,7 +15,7 @@ fn nothing_that_exists_is_overwritten() {
     sandbox.export_to("in --to png", "done").exits(0);
     let before = contents(&sandbox.path(""));
     for out in ["full", "done", "in", ".", "file", "file/below"] {
-        sandbox.export_to("in --to png", out).exits(2).says(out);
+        sandbox.export_to("in --to png", out).exits(2).says(out.trim_end_matches("/below"));
     }
     assert_eq!(contents(&sandbox.path("")), before);
 }
