@@ -86,6 +86,13 @@ impl Numbering {
         Ok(Self { lines, ids })
     }
 
+    /// The ids whose lines name a class. Among names, a line with its own number only fills a gap.
+    pub fn listed_ids(&self) -> Vec<i64> {
+        let (numbered, named): (Vec<i64>, _) =
+            (0..self.lines.len() as i64).partition(|&id| self.lines[id as usize] == id.to_string());
+        if named.is_empty() { numbered } else { named }
+    }
+
     /// The id of a class, or those of a line's characters; `None` if any has none.
     pub fn ids(&self, label: &Label) -> Option<Vec<i64>> {
         label.members().map(|class| self.ids.get(&class).map(|&id| id.into())).collect()

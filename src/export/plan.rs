@@ -40,12 +40,13 @@ impl Scope {
         if self.chosen_by.is_none() || self.dataset.classes().has_lines() {
             return BTreeSet::new();
         }
-        let classes = match (self.classes.as_slice(), &options.labels) {
-            ([], Some(_)) => return (0..numbering.lines.len() as i64).collect(),
-            ([], None) => self.dataset.labels(),
-            (named, _) => named,
-        };
-        classes.iter().filter_map(|class| numbering.ids(class)).flatten().collect()
+        let classes = if self.classes.is_empty() { self.dataset.labels() } else { &self.classes };
+        let mut ids: BTreeSet<_> =
+            classes.iter().filter_map(|class| numbering.ids(class)).flatten().collect();
+        if self.classes.is_empty() && options.labels.is_some() {
+            ids.extend(numbering.listed_ids());
+        }
+        ids
     }
 }
 
@@ -156,7 +157,12 @@ impl Plan {
             let classes = some_of(classes.collect::<BTreeSet<_>>());
             if self.label_ids.iter().all(Option::is_none) && !dataset.classes().has_lines() {
                 // A table, or a list on one line, matches nothing. Skipping would not help.
-                refuse!("{0} has none of these labels: {1}. It needs one label alone on each line, and its first line is “{2}”.", &map, classes, self.numbering.lines[0].chars().take(40).collect::<String>());
+                refuse!(
+                    "{0} has none of these labels: {1}. It needs one label alone on each line, and its first line is “{2}”.",
+                    &map,
+                    classes,
+                    self.numbering.lines[0].chars().take(40).collect::<String>()
+                );
             }
             refuse!(
                 "{0} lacks these labels: {1}. Add them, or leave their samples out with --skip-unlisted.",

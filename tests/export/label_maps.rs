@@ -62,6 +62,16 @@ fn an_exports_own_map_gives_the_same_ids_again() {
 }
 
 #[test]
+fn a_map_names_the_classes_that_are_missing_but_not_its_gaps() {
+    let sandbox = numbered(&[1]);
+    sandbox.write("in/labels.txt", "none\nA\nB\n");
+    for (map, missing) in [("0\nA\nB\n", json!(["B"])), ("0\n1\n2\n", json!(["0", "2"]))] {
+        let out = sandbox.write("map.txt", map).export("in --to png --labels map.txt");
+        assert_eq!(out.summary()["missing_classes"]["data"], missing);
+    }
+}
+
+#[test]
 fn a_map_renumbers_numbered_classes_by_name_or_by_number() {
     let sandbox = numbered(&[0, 1, 2]);
     sandbox.write("in/labels.txt", "cat\ndog\neel\n");
