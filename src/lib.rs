@@ -39,6 +39,7 @@ mod progress;
 mod report;
 mod sample;
 mod save;
+pub mod similar;
 mod source;
 mod split;
 
