@@ -31,7 +31,7 @@ const MISLABELLED: [(u64, char, char); 5] =
 pub fn prepare(cache: &Path) -> Result<PathBuf> {
     let folder = cache.join(concat!("demo-", env!("CARGO_PKG_VERSION"))).join("synthetic-demo");
     (1..=WRITERS).into_par_iter().try_for_each(|writer| {
-        let split = if writer <= TRAIN_WRITERS { "train" } else { "test" };
+        let split = if writer <= TRAIN_WRITERS { "01-30-train" } else { "31-36-test" };
         let path = folder.join(split).join(format!("synthetic-{writer:02}.gnt"));
         if path.is_file() { Ok(()) } else { save::own_file(&path, demo_file(writer).as_slice()) }
     })?;

@@ -29,6 +29,7 @@ mod file_name;
 mod finding;
 mod format;
 mod gbk;
+pub mod gui;
 mod image;
 mod label;
 mod limits;

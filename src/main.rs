@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    glyphscope::cli::run(|_| Ok(()))
+    glyphscope::cli::run(glyphscope::gui::open_window)
 }

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// An English template with `{0}`, `{1}`, … and the values that fill it.
+/// An English template with `{0}`, `{1}`, … and the values that fill it. A count may choose the
+/// words after it: `{0 class|classes}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     template: Cow<'static, str>,
@@ -39,9 +40,18 @@ impl Message {
         let mut rest = translate(&self.template);
         while let Some((before, after)) = rest.split_once('{') {
             let (place, after) = after.split_once('}').unwrap_or((after, ""));
+            let (place, words) = place.split_once(' ').unwrap_or((place, ""));
             text += before;
             match place.parse().ok().and_then(|place: usize| self.values.get(place)) {
-                Some(Value::Count(count)) => text += &grouped(*count),
+                Some(Value::Count(count)) => {
+                    text += &grouped(*count);
+                    text.extend(
+                        words
+                            .split_once('|')
+                            .into_iter()
+                            .flat_map(|(one, many)| [" ", if *count == 1 { one } else { many }]),
+                    );
+                }
                 Some(Value::Text(value)) => text += &printable(value),
                 Some(Value::Nested(message)) => text += &message.render(translate),
                 None => {}
@@ -103,6 +113,11 @@ pub fn some_of<T: ToString>(names: impl IntoIterator<Item = T>) -> Message {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_count_chooses_its_words() {
+        assert_eq!(msg!("{0 class|classes}, {1 file|files}", 1u32, 2u32).to_string(), "1 class, 2 files");
+    }
+
     #[test]
     fn values_stay_text() {
         let message = msg!("{1} in {0}", "a\u{1b}[2J{1}\n", 1_172_907u64);

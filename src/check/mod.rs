@@ -133,8 +133,47 @@ impl Report {
         (0..self.len(dataset)).map(|index| self.finding(dataset, index))
     }
 
+    /// The errors that only the pixels showed, in file order.
+    pub fn damage(&self) -> &[Finding] {
+        &self.damage
+    }
+
     pub fn errors<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = &'a Finding> {
         dataset.findings().chain(&self.damage)
+    }
+
+    /// The errors in one part.
+    pub fn errors_in<'a>(&'a self, dataset: &'a Dataset, part: usize) -> impl Iterator<Item = &'a Finding> {
+        let [start, end] =
+            [part, part + 1].map(|part| self.damage.partition_point(|finding| finding.part < Some(part)));
+        dataset.parts()[part]
+            .findings
+            .clone()
+            .map(|index| dataset.finding(index))
+            .chain(&self.damage[start..end])
+    }
+
+    /// The findings about one sample or damage tile.
+    pub fn about_sample(&self, dataset: &Dataset, id: SampleId) -> Vec<Finding> {
+        let errors = self
+            .errors_in(dataset, dataset.part_index(id))
+            .filter(|finding| finding.sample == Some(id))
+            .cloned();
+        let warnings = [
+            FindingKind::Blank,
+            FindingKind::Duplicate,
+            FindingKind::Conflict,
+            FindingKind::Leak,
+            FindingKind::OddSize,
+        ];
+        let flags = warnings.into_iter().filter_map(|kind| {
+            self.flags.binary_search_by_key(&(kind, id), |flag| (flag.kind, flag.sample)).ok()
+        });
+        errors
+            .chain(
+                flags.map(|index| self.finding(dataset, dataset.finding_count() + self.damage.len() + index)),
+            )
+            .collect()
     }
 
     /// The positions of the findings of each kind.

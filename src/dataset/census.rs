@@ -1,6 +1,6 @@
 //! How many samples each class has, and how large they are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Dataset;
 use crate::label::Label;
@@ -22,6 +22,19 @@ pub struct Census {
     /// How many samples have each width, and each height.
     pub widths: Vec<u32>,
     pub heights: Vec<u32>,
+}
+
+/// The writers who have none of `ids`, in order.
+pub fn writers_without(dataset: &Dataset, ids: &[SampleId]) -> Vec<String> {
+    let mut writers = BTreeSet::new();
+    for part in dataset.parts() {
+        let numbers: BTreeSet<_> = part.about.writers.iter().flat_map(|writers| writers.iter()).collect();
+        writers.extend(numbers.into_iter().map(u32::to_string).chain(part.plan.writer.clone()));
+    }
+    for writer in ids.iter().filter_map(|&id| dataset.writer(id)) {
+        writers.remove(&*writer);
+    }
+    writers.into_iter().collect()
 }
 
 impl Census {
@@ -59,6 +72,18 @@ impl Census {
         self.classes
             .binary_search_by(|class| class.label.cmp(label))
             .map_or(0, |index| self.classes[index].count)
+    }
+
+    /// A length that only the largest thousandth of the widths and heights exceed.
+    pub fn long_side(&self) -> usize {
+        let long = |counts: &[u32]| {
+            let mut larger = 0;
+            counts.iter().rposition(|&count| {
+                larger += count as usize;
+                larger > self.samples / 1000
+            })
+        };
+        long(&self.widths).max(long(&self.heights)).unwrap_or(1)
     }
 
     /// The count of the middle class.

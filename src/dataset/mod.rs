@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use roaring::RoaringBitmap;
 
-pub use census::{Census, ClassCount};
+pub use census::{Census, ClassCount, writers_without};
 use chunked::Chunked;
 pub use classes::Classes;
 pub use filter::{Filter, Sort, Term};
@@ -178,6 +178,11 @@ impl Dataset {
         }
         let has_number = (first..low).rev().take_while(|&id| self.entry(id).record == record);
         has_number.min_by_key(|&id| self.entry(id).content == Content::Damage)
+    }
+
+    /// The samples of one class, or the lines that hold it, in file order.
+    pub(crate) fn samples_of(&self, class: &Label) -> Vec<SampleId> {
+        Filter { terms: vec![Term::Class(class.clone())] }.select(self, &|_| RoaringBitmap::new())
     }
 
     /// A copy in which the given samples have other labels.

@@ -67,11 +67,21 @@ pub fn offers(dataset: &Dataset, census: &Census, typed: &str) -> Vec<Offer> {
         .map_or_else(Vec::new, |wanted| matching(&|label| label.as_character() == Some(wanted)));
     let syllable = folded.replace('v', "ü").replace("u:", "ü");
     let reads = |label: &Label, test: &dyn Fn(&str) -> bool| {
-        label.as_character().into_iter().flat_map(readings).any(|reading| {
-            [reading.plain(), reading.with_tone(), reading.with_tone_num_end()].into_iter().any(test)
-        })
+        label
+            .as_character()
+            .into_iter()
+            .flat_map(readings)
+            .any(|reading| spellings(reading).into_iter().any(test))
     };
-    let by_reading = matching(&|label| reads(label, &|reading| reading == syllable));
+    let mut by_reading = matching(&|label| reads(label, &|reading| reading == syllable));
+    // Those for which it is the usual reading come first.
+    by_reading.sort_by_cached_key(|label| {
+        label
+            .as_character()
+            .into_iter()
+            .flat_map(readings)
+            .position(|reading| spellings(reading).contains(&syllable.as_str()))
+    });
     let by_start = matching(&|label| {
         label.as_character().is_none() && label.to_string().to_lowercase().contains(&folded)
             || reads(label, &|reading| reading.starts_with(&syllable))
@@ -105,6 +115,11 @@ pub fn offers(dataset: &Dataset, census: &Census, typed: &str) -> Vec<Offer> {
         }
     }
     unique
+}
+
+/// `an`, `ān` and `an1`.
+fn spellings(reading: Pinyin) -> [&'static str; 3] {
+    [reading.plain(), reading.with_tone(), reading.with_tone_num_end()]
 }
 
 fn codes_and_pinyin(label: &Label) -> Message {

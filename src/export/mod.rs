@@ -23,7 +23,7 @@ pub use command_line::{command_line, filter_arguments};
 pub use options::{DEFAULT_SHARD_MEGABYTES, Fit, HoldoutBy, Options, Schema, Size, Target};
 pub use plan::{Plan, Scope};
 pub use reason::Reason;
-pub use sink::{estimated_size, split_name};
+pub use sink::estimated_size;
 pub use stage::vet_output;
 
 use crate::error::{Error, Result};

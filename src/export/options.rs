@@ -85,6 +85,15 @@ impl fmt::Display for Size {
     }
 }
 
+impl Target {
+    /// The target that writes a part back in the format that it came in, if there is one.
+    pub fn for_copy_of(part: &crate::dataset::Part) -> Option<Self> {
+        [Self::Gnt, Self::Idx]
+            .into_iter()
+            .find(|target| Self::from_str(part.plan.format.name(), false) == Ok(*target))
+    }
+}
+
 pub const DEFAULT_SHARD_MEGABYTES: f64 = 256.0;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]

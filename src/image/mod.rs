@@ -139,7 +139,7 @@ pub fn luma(colour: Colour) -> u8 {
     (255 - (255 - opaque) * alpha / 255) as u8
 }
 
-pub fn inverted([red, green, blue, alpha]: Colour) -> Colour {
+fn inverted([red, green, blue, alpha]: Colour) -> Colour {
     [!red, !green, !blue, alpha]
 }
 

@@ -1,0 +1,66 @@
+//! The window. This is the only module that names egui or rfd, and no frame in it waits for the disk.
+
+mod action;
+mod app;
+mod command;
+mod errands;
+mod language;
+mod scene;
+mod settings;
+mod status;
+mod task;
+mod theme;
+mod thumbnails;
+mod views;
+mod widgets;
+mod workspace;
+
+pub use app::{App, Launch};
+pub use status::Status;
+
+use crate::cli::Input;
+use crate::error::Result;
+use crate::message::msg;
+use crate::platform::Folders;
+
+const ICON: &[u8] = include_bytes!("../../assets/glyphscope.png");
+const SMALLEST_WINDOW: [f32; 2] = [900.0, 600.0];
+
+/// Opens the window, and returns when it is closed.
+pub fn open_window(input: Input) -> Result<()> {
+    let launch = Launch {
+        paths: input.paths,
+        demo: input.demo,
+        class_names: input.class_names,
+        rescan: input.rescan,
+        system_dialogs: true,
+    };
+    let folders = Folders::of_user();
+    let (_, settings) = settings::SettingsFile::load(&folders.data);
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Glyphscope")
+        .with_app_id("glyphscope")
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
+        .with_inner_size(settings.window_size)
+        .with_min_inner_size(SMALLEST_WINDOW)
+        .with_maximized(settings.maximized);
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let shown = eframe::run_native(
+        "Glyphscope",
+        options,
+        Box::new(|window| Ok(Box::new(App::new(&window.egui_ctx, folders, launch)))),
+    );
+    shown.map_err(|error| {
+        // winit puts its own source position before the cause.
+        let cause = error.to_string();
+        let cause = cause
+            .split_once(".rs:")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map_or(cause.as_str(), |(_, cause)| cause);
+        msg!(
+            "No window can be opened ({0}). The command line needs none: see `glyphscope --help`.",
+            cause.trim_end_matches('.')
+        )
+        .into()
+    })
+}

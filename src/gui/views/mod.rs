@@ -1,0 +1,30 @@
+//! Each view is a small state struct with a `ui` method. It draws from the scene and leaves actions.
+
+mod charset;
+mod class_panel;
+pub mod dialogs;
+pub mod export;
+mod files;
+mod finding_panel;
+mod health;
+mod inspector;
+mod names;
+pub mod opening;
+mod overview;
+mod review;
+mod samples;
+mod search;
+pub mod status_bar;
+pub mod top_bar;
+pub mod welcome;
+
+#[derive(Default)]
+pub struct Views {
+    pub search: search::Search,
+    pub files: files::Files,
+    pub samples: samples::Samples,
+    pub inspector: inspector::Inspector,
+    pub charset: charset::Charset,
+    pub health: health::Health,
+    pub review: review::ReviewQueue,
+}

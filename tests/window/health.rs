@@ -1,0 +1,82 @@
+use std::fs;
+
+use egui::Key;
+use glyphscope::demo;
+use glyphscope::gui::Launch;
+
+use crate::support::Home;
+
+#[test]
+fn damage_is_a_tile_a_finding_and_can_be_repaired() {
+    let home = Home::with_writers(1, "安完");
+    let [first, second, third] = ["安", "完", "宿"].map(|character| demo::writer_file(2, character.chars()));
+    home.write("set/1002-f.gnt", &[&first[..], &second, &[7; 99], &third].concat());
+    let mut window = home.open("set");
+    assert_eq!(window.tiles()[4], "Damage, record 2 of 1002-f.gnt");
+    window.click("完, record 1 of 1002-f.gnt").shows("Doubtful");
+
+    window
+        .click("Health")
+        .shows("1 of 2 files are sound")
+        .shows("99 unreadable bytes follow record 1")
+        .shows("07 07 07");
+    window.shows("Around the damage in 1002-f.gnt").click("Save report…").answer(&home.path("report.json"));
+    let report: serde_json::Value =
+        serde_json::from_slice(&fs::read(home.path("report.json")).unwrap()).unwrap();
+    assert_eq!(report["findings"][0]["offset"], first.len() + second.len());
+
+    window.click("Save a repaired copy…").shows("Left out: 1 doubtful");
+    window
+        .fill("Output folder", home.path("repaired").to_str().unwrap())
+        .click("Export")
+        .shows("Exported 2 samples");
+    assert_eq!(fs::read(home.path("repaired/1002-f.gnt")).unwrap(), [first, third].concat());
+}
+
+#[test]
+fn duplicates_show_side_by_side_and_filter_the_grid() {
+    let home = Home::with_writers(2, "安完");
+    home.write("set/1003-f.gnt", &demo::writer_file(1001, "安".chars()));
+    let mut window = home.open("set");
+    window
+        .click("Health")
+        .shows("1 duplicate")
+        .shows("Side by side")
+        .click("Show all of this kind in the grid");
+    assert_eq!(window.tiles(), ["安, record 0 of 1001-f.gnt", "安, record 0 of 1003-f.gnt"]);
+}
+
+#[test]
+fn a_file_that_shrinks_while_open_gives_a_message() {
+    let home = Home::with_writers(1, &('一'..).take(400).collect::<String>());
+    let mut window = home.open("set");
+    fs::File::options().write(true).open(home.path("set/1001-f.gnt")).unwrap().set_len(100).unwrap();
+    window.press(Key::End).shows("1001-f.gnt: The file has changed or gone").click("Dismiss");
+}
+
+#[test]
+fn review_ranks_the_demos_wrong_labels_first_and_keys_decide() {
+    let home = Home::new();
+    let mut window = home.launch(Launch { demo: true, ..Launch::default() });
+    let queue = window.click("Review").shows("No. 1,").tiles();
+    let mut worst: Vec<_> = queue[..5]
+        .iter()
+        .map(|tile| (tile.chars().next().unwrap(), &tile[tile.len() - 6..tile.len() - 4]))
+        .collect();
+    worst.sort_by_key(|(_, writer)| *writer);
+    assert_eq!(worst, [('守', "03"), ('鸟', "08"), ('米', "14"), ('室', "22"), ('百', "31")]);
+
+    window.lacks("relabelled").press(Key::S).press(Key::X).press(Key::K).shows("No. 4,");
+    window.shows("1 relabelled").shows("1 rejected").shows("1 kept").shows("Most alike");
+    assert!(
+        "宝马未星白".contains(window.tiles()[0].chars().next().unwrap()),
+        "the suggestion is what was drawn"
+    );
+    window.click("Samples").filter("守").click("Sort: file order").click("oddness").press(Key::Home);
+    assert!(window.tiles().len() >= 30);
+}
+
+#[test]
+fn one_writer_is_too_little_to_judge() {
+    Home::with_writers(1, "安完宿").open("set").click("Review").shows("Too little to judge");
+}

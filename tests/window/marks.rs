@@ -1,0 +1,190 @@
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use egui::{Key, Modifiers};
+use glyphscope::demo;
+
+use crate::support::{CTRL, Home, manifest};
+
+const ALL_BUT_REJECTED: [&str; 3] = ["安 1002-f.gnt 0", "宝 1002-f.gnt 1", "宿 1002-f.gnt 2"];
+
+/// Two writers of 安守宿: the first one's are rejected, and the second one's 守 is now 宝.
+fn reviewed() -> Home {
+    let home = Home::with_writers(2, "安守宿");
+    let mut window = home.open("set");
+    window
+        .press(Key::X)
+        .press(Key::ArrowRight)
+        .press_with(Modifiers::SHIFT, Key::ArrowRight)
+        .press(Key::Delete)
+        .shows("3 rejected");
+    window
+        .click("守, record 1 of 1002-f.gnt")
+        .press(Key::L)
+        .type_text("宝")
+        .press(Key::Enter)
+        .shows("relabelled from 守 to 宝")
+        .shows("saved");
+    // Not even dropped: what a crash would leave.
+    std::mem::forget(window);
+    home
+}
+
+fn only_review_file(home: &Home) -> PathBuf {
+    let files: Vec<_> =
+        fs::read_dir(home.path("data/reviews")).unwrap().map(|file| file.unwrap().path()).collect();
+    assert_eq!(files.len(), 1);
+    files[0].clone()
+}
+
+#[test]
+fn marks_survive_a_restart_and_apply_to_an_export() {
+    let home = reviewed();
+    let mut window = home.open("set");
+    window
+        .shows("3 rejected")
+        .shows("1 relabelled")
+        .click("Export…")
+        .shows("Apply the review: 3 rejected, 1 relabelled")
+        .shows("--review");
+    assert_eq!(window.export_png(&home.path("out")), ALL_BUT_REJECTED);
+    assert_eq!(fs::read(home.path("set/1002-f.gnt")).unwrap(), demo::writer_file(1002, "安守宿".chars()));
+}
+
+#[test]
+fn the_command_line_applies_a_review_only_when_given_one() {
+    let home = reviewed();
+    let export = |out: &str, flags: &[&std::ffi::OsStr]| {
+        home.glyphscope()
+            .current_dir(home.path(""))
+            .args(["export", "set", "--to", "png", "--out", out])
+            .args(flags)
+            .assert()
+            .success();
+        manifest(&home.path(out))
+    };
+    assert_eq!(export("plain", &[]).len(), 6);
+    let review = only_review_file(&home);
+    assert_eq!(export("reviewed", &["--review".as_ref(), review.as_ref()]), ALL_BUT_REJECTED);
+    assert_eq!(
+        export("new class", &["--review", "data/reviews", "--class", "宝"].map(AsRef::as_ref)),
+        ["宝 1002-f.gnt 1"]
+    );
+}
+
+#[test]
+fn undo_and_redo_are_saved_too() {
+    let home = Home::with_writers(1, "安完宿");
+    let mut window = home.open("set");
+    window.press(Key::K).press_with(CTRL, Key::A).press(Key::X).shows("3 rejected").lacks("1 kept");
+    window.press_with(CTRL, Key::Z).shows("1 kept").lacks("rejected");
+    window.press_with(CTRL | Modifiers::SHIFT, Key::Z).shows("3 rejected").press_with(CTRL, Key::Z);
+    window.quit();
+    let mut window = home.open("set");
+    assert_eq!(window.lacks("rejected").click("1 kept").tiles(), ["安, record 0 of 1001-f.gnt"]);
+}
+
+#[test]
+fn marks_follow_data_that_is_moved_renamed_and_zipped() {
+    let home = reviewed();
+    let mut zip = zip::ZipWriter::new(fs::File::create(home.path("moved.zip")).unwrap());
+    for (old, new) in [("set/1001-f.gnt", "b.gnt"), ("set/1002-f.gnt", "a.gnt")] {
+        zip.start_file(new, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(&fs::read(home.path(old)).unwrap()).unwrap();
+    }
+    zip.finish().unwrap();
+    let mut window = home.open("moved.zip");
+    assert_eq!(window.shows("宝, record 1 of a.gnt").click("3 rejected").tiles()[2], "宿, record 2 of b.gnt");
+}
+
+#[test]
+fn marks_never_land_on_other_samples() {
+    let home = reviewed();
+    let mut changed = fs::read(home.path("set/1001-f.gnt")).unwrap();
+    *changed.last_mut().unwrap() ^= 1;
+    home.write("set/1001-f.gnt", &changed);
+    home.write("set/1002-f.gnt", &demo::writer_file(1002, "安完守宿".chars()));
+    home.open("set").shows("these files have changed").shows("2 rejected").lacks("relabelled");
+}
+
+#[test]
+fn rejecting_a_copy_spares_the_original() {
+    let home = Home::with_writers(1, "安");
+    fs::copy(home.path("set/1001-f.gnt"), home.path("set/copy.gnt")).unwrap();
+    let mut window = home.open("set");
+    window.press(Key::End).press(Key::X);
+    window.quit();
+    assert_eq!(home.open("set").click("1 rejected").tiles(), ["安, record 0 of copy.gnt"]);
+}
+
+#[test]
+fn two_windows_keep_each_others_marks() {
+    let home = Home::with_writers(1, "安完宿");
+    let (mut first, mut second) = (home.open("set"), home.open("set"));
+    first.press(Key::X);
+    second.press(Key::End).press(Key::X);
+    first.press(Key::ArrowRight).press(Key::K);
+    second.quit();
+    first.quit();
+    home.open("set").shows("2 rejected").shows("1 kept");
+}
+
+#[test]
+fn damaged_and_newer_reviews_are_reported_and_left_alone() {
+    let home = reviewed();
+    let file = only_review_file(&home);
+    let damaged = fs::read_to_string(&file).unwrap().replacen("\"reject\"", "\"rej", 1);
+    fs::write(&file, &damaged).unwrap();
+    home.write("data/reviews/newer.jsonl", b"{\"glyphscope_review\":2}\n");
+
+    let mut window = home.open("set");
+    window
+        .shows("these lines are damaged")
+        .shows("A newer Glyphscope")
+        .shows("2 rejected")
+        .press(Key::X)
+        .shows("3 rejected");
+    window.quit();
+    assert_eq!(fs::read_to_string(&file).unwrap(), damaged);
+    assert_eq!(fs::read(home.path("data/reviews/newer.jsonl")).unwrap(), b"{\"glyphscope_review\":2}\n");
+    home.glyphscope()
+        .current_dir(home.path(""))
+        .args(["export", "set", "--to", "gnt", "--out", "out", "--review"])
+        .arg(file)
+        .assert()
+        .code(2);
+}
+
+#[test]
+fn a_colleague_can_load_a_saved_review() {
+    let home = reviewed();
+    home.open("set")
+        .click("Menu")
+        .click("Marks")
+        .click("Save the review as…")
+        .answer(&home.path("mine.jsonl"))
+        .shows("Saved");
+    let colleague = Home::with_writers(2, "安守宿");
+    let mut window = colleague.open("set");
+    window
+        .click("Menu")
+        .click("Marks")
+        .click("Load a review…")
+        .answer(&home.path("mine.jsonl"))
+        .shows("Loaded 4 marks");
+    window.quit();
+    colleague.open("set").shows("3 rejected").shows("1 relabelled");
+}
+
+/// Reviews that users have stored must open in every later version, so this text never changes.
+#[test]
+fn a_version_1_review_opens() {
+    let home = Home::new();
+    home.write("one.gnt", b"\x0e\0\0\0\xb0\xb2\x02\0\x02\0\x00\x40\x80\xff");
+    let review = r#"{"glyphscope_review":1}
+{"time":1798884000000,"mark":"relabel","label":"宝","file":"a/b/one.gnt","file_id":"FILEID","records":[0],"digest":"DIGEST"}
+"#;
+    home.write("data/reviews/old.jsonl", review.as_bytes());
+    home.open("one.gnt").shows("relabelled from 安 to 宝");
+}
