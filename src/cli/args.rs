@@ -48,6 +48,17 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Rank samples by how much better another class fits them, worst first
+    Suspects {
+        #[command(flatten)]
+        input: Input,
+        /// How many to print
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        top: usize,
+        /// Print JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
     /// Write samples as TFRecord, PNG folders, NumPy, GNT or IDX
     Export(Box<Export>),
     /// Print a completion script for a shell

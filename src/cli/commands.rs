@@ -16,7 +16,7 @@ use crate::message::{msg, some_of};
 use crate::platform::Folders;
 use crate::progress::Progress;
 use crate::sample::{Content, SampleId};
-use crate::{demo, export, report};
+use crate::{demo, export, report, similar};
 
 /// How many findings go to stderr; `check` lists them all.
 const SHOWN_FINDINGS: usize = 20;
@@ -79,6 +79,29 @@ impl<W: Write> Run<W> {
                         .write(&mut self.out, json)?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    pub fn suspects(&mut self, input: &args::Input, top: usize, json: bool) -> Done {
+        let dataset = self.open(input)?;
+        let ranking = with_bar(&self.progress, || similar::rank(&dataset, &self.progress))?;
+        for disagreement in ranking.disagreeing_parts() {
+            say(
+                "warning",
+                msg!("{0}: {1}", dataset.parts()[disagreement.part].path(), disagreement.message.clone()),
+            );
+        }
+        match (ranking.too_little(), ranking.unjudged()) {
+            (Some(why), _) => say("note", why),
+            (None, 0) => {}
+            (None, count) => say("note", msg!("{0} in classes that are too small are not ranked.", count)),
+        }
+        for suspect in ranking.suspects().iter().take(top) {
+            let suggestion = dataset.labels()[suspect.suggestion as usize].to_string();
+            Row::new(&dataset, suspect.sample)
+                .with_suspicion(suspect.score, suggestion)
+                .write(&mut self.out, json)?;
         }
         Ok(())
     }

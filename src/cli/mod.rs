@@ -32,6 +32,7 @@ pub fn run(open_window: impl FnOnce(Input) -> crate::Result<()>) -> ExitCode {
         Some(Command::Info { input, json }) => run.info(&input, json),
         Some(Command::Check { input, json }) => run.check(input, json),
         Some(Command::List { input, filter, json }) => run.list(&input, &filter, json),
+        Some(Command::Suspects { input, top, json }) => run.suspects(&input, top, json),
         Some(Command::Export(export)) => run.export(&export),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

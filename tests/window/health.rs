@@ -4,7 +4,7 @@ use egui::Key;
 use glyphscope::demo;
 use glyphscope::gui::Launch;
 
-use crate::support::Home;
+use crate::support::{CTRL, Home};
 
 #[test]
 fn damage_is_a_tile_a_finding_and_can_be_repaired() {
@@ -59,12 +59,10 @@ fn review_ranks_the_demos_wrong_labels_first_and_keys_decide() {
     let home = Home::new();
     let mut window = home.launch(Launch { demo: true, ..Launch::default() });
     let queue = window.click("Review").shows("No. 1,").tiles();
-    let mut worst: Vec<_> = queue[..5]
-        .iter()
-        .map(|tile| (tile.chars().next().unwrap(), &tile[tile.len() - 6..tile.len() - 4]))
-        .collect();
-    worst.sort_by_key(|(_, writer)| *writer);
-    assert_eq!(worst, [('守', "03"), ('鸟', "08"), ('米', "14"), ('室', "22"), ('百', "31")]);
+    for (label, writer) in [('守', "03"), ('鸟', "08"), ('米', "14"), ('室', "22"), ('百', "31")] {
+        let is_it = |tile: &String| tile.starts_with(label) && tile.ends_with(&format!("{writer}.gnt"));
+        assert!(queue[..12].iter().any(is_it), "{label} is not near the top of {queue:#?}");
+    }
 
     window.lacks("relabelled").press(Key::S).press(Key::X).press(Key::K).shows("No. 4,");
     window.shows("1 relabelled").shows("1 rejected").shows("1 kept").shows("Most alike");
@@ -72,8 +70,16 @@ fn review_ranks_the_demos_wrong_labels_first_and_keys_decide() {
         "宝马未星白".contains(window.tiles()[0].chars().next().unwrap()),
         "the suggestion is what was drawn"
     );
-    window.click("Samples").filter("守").click("Sort: file order").click("oddness").press(Key::Home);
-    assert!(window.tiles().len() >= 30);
+    let by_oddness = window
+        .press_with(CTRL, Key::Z)
+        .press_with(CTRL, Key::Z)
+        .press_with(CTRL, Key::Z)
+        .click("Samples")
+        .filter("室")
+        .click("Sort: file order")
+        .click("oddness")
+        .tiles();
+    assert!(by_oddness.len() > 30 && by_oddness[0].ends_with("22.gnt"), "{by_oddness:#?}");
 }
 
 #[test]

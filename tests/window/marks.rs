@@ -183,7 +183,7 @@ fn a_version_1_review_opens() {
     let home = Home::new();
     home.write("one.gnt", b"\x0e\0\0\0\xb0\xb2\x02\0\x02\0\x00\x40\x80\xff");
     let review = r#"{"glyphscope_review":1}
-{"time":1798884000000,"mark":"relabel","label":"宝","file":"a/b/one.gnt","file_id":"FILEID","records":[0],"digest":"DIGEST"}
+{"time":1798884000000,"mark":"relabel","label":"宝","file":"a/b/one.gnt","file_id":"d277692d5799e334","records":[0],"digest":"08dc43605ec929ba"}
 "#;
     home.write("data/reviews/old.jsonl", review.as_bytes());
     home.open("one.gnt").shows("relabelled from 安 to 宝");
