@@ -78,7 +78,8 @@ macro_rules! value_from {
         })+
     };
 }
-value_from!(u16, u32, u64 => |count| Value::Count(u64::from(count)));
+value_from!(u64 => Value::Count);
+value_from!(u16, u32 => |count| Value::Count(count.into()));
 value_from!(usize => |count| Value::Count(count as u64));
 value_from!(&str, String, &String, std::io::Error => |text| Value::Text(text.to_string()));
 value_from!(&std::path::Path, &std::path::PathBuf => |path| Value::Text(path.display().to_string()));

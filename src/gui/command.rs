@@ -101,7 +101,7 @@ commands! {
     Select {
         SelectAll t!("Select all"), CTRL + A;
         SelectNone t!("Select none"), CTRL_SHIFT + A;
-        Copy t!("Copy image or classes"), CTRL + C;
+        Copy t!("Copy"), CTRL + C;
         SavePng t!("Save as PNG…"), CTRL + S;
     }
     Mark {
@@ -111,7 +111,7 @@ commands! {
         TakeSuggestion t!("Take the suggestion"), PLAIN + S;
         Unmark t!("Remove the mark"), PLAIN + U;
         Undo t!("Undo"), CTRL + Z;
-        Redo t!("Redo"), CTRL_SHIFT + Z, CTRL + Y;
+        Redo t!("Redo"), CTRL + Y, CTRL_SHIFT + Z;
         SaveReview t!("Save the review as…");
         LoadReview t!("Load a review…");
     }

@@ -97,7 +97,7 @@ pub const CONTROL_HEIGHT: f32 = 28.0;
 pub const ROW_HEIGHT: f32 = 24.0;
 pub const TOP_BAR_HEIGHT: f32 = 46.0;
 pub const STATUS_BAR_HEIGHT: f32 = 28.0;
-pub const FILES_WIDTH: std::ops::RangeInclusive<f32> = 170.0..=232.0;
+pub const FILES_WIDTH: std::ops::RangeInclusive<f32> = 188.0..=232.0;
 pub const DETAILS_WIDTH: std::ops::RangeInclusive<f32> = 236.0..=300.0;
 pub const TILE_SIZES: std::ops::RangeInclusive<f32> = 24.0..=256.0;
 

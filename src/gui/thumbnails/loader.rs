@@ -10,14 +10,21 @@ use super::{Key, Subject};
 use crate::dataset::{Dataset, ReadError, mean_of_some};
 use crate::gui::task::Busy;
 use crate::image::{Image, Resample};
-use crate::message::msg;
+use crate::message::{msg, printable};
+use crate::sample::SampleId;
 
 pub struct Thumbnail {
     pub image: Image,
     pub paper: Option<egui::Color32>,
 }
 
-pub type Loaded = (Key, Result<Thumbnail, ReadError>);
+pub enum Content {
+    Picture(Thumbnail),
+    /// The key and a preview of a record that holds no image.
+    Text(SampleId, String),
+}
+
+pub type Loaded = (Key, Result<Content, ReadError>);
 
 #[derive(Default)]
 struct Desk {
@@ -94,8 +101,14 @@ fn work(desk: &Mutex<Desk>, wake: &Condvar, ctx: &egui::Context) {
     }
 }
 
-fn load(dataset: &Dataset, key: Key) -> Result<Thumbnail, ReadError> {
+fn load(dataset: &Dataset, key: Key) -> Result<Content, ReadError> {
     let (image, like) = match key.subject {
+        Subject::Sample(id) if !dataset.entry(id).has_pixels() => {
+            let details = dataset.details(id, &dataset.record(id).map_err(ReadError::Source)?);
+            let lines = details.key.into_iter().chain(details.fields.into_iter().map(|(_, preview)| preview));
+            let start = |line: String| printable(&line).chars().take(120).collect::<String>();
+            return Ok(Content::Text(id, lines.take(4).map(start).collect::<Vec<_>>().join("\n")));
+        }
         Subject::Sample(id) => (dataset.read_image(id)?, id),
         Subject::Mean(class) => {
             let ids = dataset
@@ -116,7 +129,7 @@ fn load(dataset: &Dataset, key: Key) -> Result<Thumbnail, ReadError> {
     } else {
         image
     };
-    Ok(Thumbnail { image, paper })
+    Ok(Content::Picture(Thumbnail { image, paper }))
 }
 
 /// Thin strokes average out to a faint haze, so the strongest value is stretched to full ink.

@@ -3,9 +3,11 @@
 mod atlas;
 mod loader;
 
+use std::num::NonZero;
 use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Context, Vec2, vec2};
+use lru::LruCache;
 use rustc_hash::FxHashMap;
 
 use super::settings::Look;
@@ -15,10 +17,11 @@ use crate::message::Message;
 use crate::sample::{ClassId, SampleId};
 use atlas::Atlas;
 pub use atlas::Slot;
-use loader::Loader;
+use loader::{Content, Loader};
 
 /// Thumbnails are made at these sizes. No step is so large that drawing a little smaller aliases.
 const SIDES: [u16; 15] = [16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048];
+const KEPT_TEXTS: NonZero<usize> = NonZero::new(20_000).unwrap();
 const UPLOADS_PER_FRAME: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,6 +55,7 @@ pub struct Thumbnails {
     atlas: Atlas,
     ready: FxHashMap<Key, Picture>,
     failed: FxHashMap<Subject, Message>,
+    texts: LruCache<SampleId, String>,
     wanted: Vec<Key>,
     /// Wanted when the visible ones are done.
     wanted_soon: Vec<Key>,
@@ -66,6 +70,7 @@ impl Thumbnails {
             atlas: Atlas::default(),
             ready,
             failed,
+            texts: LruCache::new(KEPT_TEXTS),
             wanted: Vec::new(),
             wanted_soon: Vec::new(),
             drawn: 0,
@@ -83,7 +88,8 @@ impl Thumbnails {
         let (mut thumbnails, mut lost_files) = (Vec::new(), Vec::new());
         for (key, result) in loaded {
             match result {
-                Ok(thumbnail) => thumbnails.push((key, thumbnail)),
+                Ok(Content::Picture(thumbnail)) => thumbnails.push((key, thumbnail)),
+                Ok(Content::Text(id, text)) => _ = self.texts.put(id, text),
                 Err(error) => {
                     let is_file = matches!(error, ReadError::Source(_));
                     let message =
@@ -129,6 +135,15 @@ impl Thumbnails {
         picture
             .inspect(|picture| self.atlas.touch(&picture.slot))
             .map_or(State::Loading, |picture| State::Ready(*picture))
+    }
+
+    /// The key and a preview of a record that holds no image, once they have been read.
+    pub fn text(&mut self, id: SampleId) -> Option<&str> {
+        let subject = Subject::Sample(id);
+        if !self.texts.contains(&id) && !self.failed.contains_key(&subject) {
+            self.wanted.push(Key { subject, look: Look::default(), side: 0 });
+        }
+        self.texts.get(&id).map(String::as_str)
     }
 
     pub fn failure(&self, subject: Subject) -> Option<&Message> {

@@ -205,7 +205,7 @@ impl Sheet {
 fn shortcuts(ui: &mut Ui) {
     const COLUMNS: [&[Group]; 3] =
         [&[Group::Open, Group::Select, Group::Help], &[Group::Go, Group::View], &[Group::Mark, Group::Move]];
-    ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
+    ui.spacing_mut().item_spacing = egui::vec2(12.0, 2.0);
     ui.columns_const(|columns: &mut [Ui; 3]| {
         for (ui, groups) in columns.iter_mut().zip(COLUMNS) {
             ui.spacing_mut().item_spacing.x = theme::GAP;
@@ -215,16 +215,17 @@ fn shortcuts(ui: &mut Ui) {
                     ui.ctx().clone(),
                     TableBuilder::new(ui).id_salt(group as u8).vscroll(false).striped(false),
                 );
-                table.column(Column::remainder().clip(true)).column(Column::exact(104.0).clip(true)).body(
-                    |mut body| {
+                table
+                    .column(Column::remainder().clip(true))
+                    .column(Column::exact(if group == Group::Mark { 132.0 } else { 96.0 }).clip(true))
+                    .body(|mut body| {
                         for command in group.commands().filter(|command| !command.shortcuts().is_empty()) {
                             body.row(20.0, |mut row| {
                                 row.col(|ui| _ = ui.label(command.name().trim_end_matches('…')));
                                 row.col(|ui| _ = ui.weak(command.keys(&ctx).join(", ")));
                             });
                         }
-                    },
-                );
+                    });
             }
         }
     });

@@ -114,6 +114,7 @@ impl Inspector {
         }
         ui.add_space(2.0);
         widgets::facts(ui, self.facts(scene, id));
+        dataset.part(id).about.notes.iter().for_each(|note| _ = ui.small(say(note)));
         ui.add_space(2.0);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().button_padding.x = 7.0;

@@ -12,7 +12,7 @@ use crate::gui::task::Job;
 use crate::gui::thumbnails::crisp_texture;
 use crate::gui::widgets::pixel_view::{PixelView, Subject};
 use crate::gui::widgets::{self, plot};
-use crate::image::Image;
+use crate::image::{Image, luma};
 
 /// Up to this many samples are averaged unasked.
 const QUICK_MEAN: usize = 100_000;
@@ -80,7 +80,13 @@ impl Overview {
             Job::Running(task) => return widgets::progress(ui, &task.progress),
             Job::Done(mean) => {
                 let Some((image, texture)) = &**mean else { return };
-                let subject = Subject { image, texture, look: Default::default(), paper: None, strokes: &[] };
+                let subject = Subject {
+                    image,
+                    texture,
+                    look: Default::default(),
+                    paper: Some(egui::Color32::from_gray(luma(image.colour(0, 0)))),
+                    strokes: &[],
+                };
                 self.view.ui(ui, vec2(ui.available_width(), 150.0), &subject);
                 if widgets::wide_button(ui, t!("Save the mean image…")).clicked() {
                     scene.act(Action::Ask(Errand::SaveImage(image.clone(), "mean.png".into())));

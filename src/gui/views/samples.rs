@@ -1,12 +1,10 @@
 //! The grid of samples, or one of them large.
 
-use std::collections::BTreeSet;
-
 use egui::{Slider, Ui, vec2};
 
 use super::inspector::Inspector;
 use super::names;
-use crate::dataset::{MarkKind, Sort, Term};
+use crate::dataset::{MarkKind, Part, Sort, Term};
 use crate::gui::action::{Pick, Setting, Work};
 use crate::gui::command::{Command, Group};
 use crate::gui::language::{say, t};
@@ -17,6 +15,7 @@ use crate::gui::widgets;
 use crate::gui::widgets::grid::{Cells, Grid, Layout};
 use crate::gui::widgets::pixel_view::PixelView;
 use crate::gui::widgets::tiles::{self, Caption, Tile, Tiles};
+use crate::message::Message;
 use crate::sample::SampleId;
 
 #[derive(Default)]
@@ -206,14 +205,31 @@ fn header(ui: &mut Ui, scene: &mut Scene) {
     if settings.sort == Sort::Oddness && session.ranking.is_idle() && !session.is_indexing() {
         scene.act(Work::Rank);
     }
-    let notes: BTreeSet<_> =
-        dataset.parts().iter().flat_map(|part| &part.about.notes).take(20).map(say).collect();
     let looks = [Command::Invert, Command::Transpose].into_iter().filter(|&command| settings.is_on(command));
     let looks = looks.map(|command| t!("{0} is on, for viewing only.", command.tooltip(ui.ctx())));
-    let remarks: Vec<_> = notes.into_iter().take(2).chain(looks).collect();
+    let remarks: Vec<_> = part_notes(scene).into_iter().chain(looks).collect();
     if !remarks.is_empty() {
         ui.weak(remarks.join(" "));
     }
+}
+
+/// What was assumed or changed in order to show the files, each said once.
+fn part_notes(scene: &Scene) -> Vec<String> {
+    const MOST: usize = 2;
+    let parts = scene.dataset().parts();
+    let mut notes: Vec<(&Message, Vec<&Part>)> = Vec::new();
+    for (part, note) in parts.iter().flat_map(|part| part.about.notes.iter().map(move |note| (part, note))) {
+        match notes.iter().position(|(known, _)| *known == note) {
+            Some(index) => notes[index].1.push(part),
+            None => notes.extend((notes.len() < MOST).then(|| (note, vec![part]))),
+        }
+    }
+    let spelled = |(note, of): (&Message, Vec<&Part>)| match of.len() {
+        count if count == parts.len() => say(note),
+        1 => t!("{0}: {1}", of[0].name(), note.clone()),
+        count => t!("{0 file|files}: {1}", count, note.clone()),
+    };
+    notes.into_iter().map(spelled).collect()
 }
 
 fn no_match(ui: &mut Ui, scene: &mut Scene) {

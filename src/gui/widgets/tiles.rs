@@ -81,7 +81,13 @@ impl Tiles {
             self.picture(ui, state, rect, Some(length), mark == Some(&Mark::Reject));
         } else {
             self.card(rect, self.palette.card);
-            self.note(ui, rect, &t!("{0 byte|bytes}", entry.length), self.palette.weak);
+            let preview = scene.thumbnails.text(id).unwrap_or_default();
+            self.note(
+                ui,
+                rect,
+                &format!("{}\n{preview}", t!("{0 byte|bytes}", entry.length)),
+                self.palette.weak,
+            );
         }
         if scene.session.is_doubtful(id) {
             self.badge(rect.left_top() + vec2(8.0, 8.0), "?", self.palette.caution);
@@ -199,6 +205,7 @@ impl Tiles {
                 rect.width() - 8.0,
             );
             job.halign = egui::Align::Center;
+            job.wrap.max_rows = (rect.height() / (theme::SMALL_TEXT + 5.0)) as usize;
             let galley = ui.painter().layout_job(job);
             self.above.push(Shape::galley(rect.center() - vec2(0.0, galley.size().y / 2.0), galley, colour));
         }
@@ -237,6 +244,8 @@ impl Tiles {
                 (_, Caption::Writer) if let Some(writer) = dataset.writer(id) => {
                     printable(writer.rsplit('-').next().unwrap_or_default()).into_owned()
                 }
+                // Beside a number or nothing, a bare number would be read as the label.
+                _ if label.as_character().is_none() => format!("#{}", dataset.entry(id).record),
                 _ => dataset.entry(id).record.to_string(),
             });
         let aside = aside.and_then(|text| scene.captions.get(ui, text, theme::SMALL_TEXT, f32::INFINITY));
