@@ -38,7 +38,8 @@ mod system {
     use super::*;
 
     pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        file.read_at(buffer, offset)
+        // Indexing makes millions of these calls, and the C library adds a tenth to each.
+        Ok(rustix::io::pread(file, buffer, offset)?)
     }
 
     pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<usize> {
@@ -86,6 +87,13 @@ mod system {
 }
 
 pub use system::{identity, read_at, revision};
+
+/// Lets the window's own threads go before this one and those that it starts.
+pub fn work_in_background() {
+    // Elsewhere this would lower the whole process, and the desktop favours the window anyway.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
 
 pub fn write_all_at(file: &File, mut bytes: &[u8], mut offset: u64) -> io::Result<()> {
     while !bytes.is_empty() {

@@ -35,6 +35,10 @@ pub fn open_window(input: Input) -> Result<()> {
         rescan: input.rescan,
         system_dialogs: true,
     };
+    // This fails only if the pool is running already, and then it runs as it is.
+    _ = rayon::ThreadPoolBuilder::new()
+        .start_handler(|_| crate::platform::work_in_background())
+        .build_global();
     let folders = Folders::of_user();
     let (_, settings) = settings::SettingsFile::load(&folders.data);
     let viewport = egui::ViewportBuilder::default()

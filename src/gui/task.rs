@@ -67,7 +67,10 @@ pub enum Job<T> {
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(ctx: &Context, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
-        Self::Running(Task::spawn(ctx, work))
+        Self::Running(Task::spawn(ctx, |progress| {
+            crate::platform::work_in_background();
+            work(progress)
+        }))
     }
 
     /// Returns whether the job has just ended.

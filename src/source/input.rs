@@ -28,7 +28,7 @@ enum Feed {
     Stream(Stream),
 }
 
-const SHORTEST_READ: usize = 64;
+const SHORTEST_READ: usize = 16;
 const LONGEST_READAHEAD: usize = 256 << 10;
 /// Skipping further than this is cheaper by a new read than by reading through.
 const NEAR: u64 = 2048;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Context, Rect, Shape, Ui, vec2};
+use egui::{Context, Rect, Shape, Ui, vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::class_panel::ClassPanel;
@@ -353,12 +353,8 @@ impl Charset {
                 colour,
             ));
         }
-        if let Some(galley) = scene.captions.get(ui, count, theme::SMALL_TEXT, foot.width() - 4.0) {
-            tiles.add(Shape::galley(
-                egui::Align2([Align::Center; 2]).align_size_within_rect(galley.size(), foot).min,
-                galley,
-                colours.weak,
-            ));
+        if let Some(text) = scene.captions.get(ui, &count, theme::SMALL_TEXT, foot.width() - 4.0) {
+            tiles.write(scene.captions, text, foot.center(), colours.weak);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Draws samples as tiles. Every view that shows a sample does it through here.
 
-use egui::{Align2, Color32, Mesh, Painter, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Mesh, Painter, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
-use super::captions::one_line;
+use super::captions::{self, Captions, Text, one_line};
 use crate::dataset::{Dataset, Mark};
 use crate::gui::language::{say, t};
 use crate::gui::scene::Scene;
@@ -48,21 +48,25 @@ pub struct Tiles {
     flat: Mesh,
     rounded: Vec<Shape>,
     pictures: Vec<Mesh>,
+    captions: Mesh,
     above: Vec<Shape>,
 }
 
 impl Drop for Tiles {
     fn drop(&mut self) {
         let below = self.rounded.drain(..).chain([std::mem::take(&mut self.flat).into()]);
-        self.painter
-            .extend(below.chain(self.pictures.drain(..).map(Shape::from)).chain(self.above.drain(..)));
+        let captions = (!self.captions.is_empty())
+            .then(|| captions::as_shape(&self.painter, std::mem::take(&mut self.captions)));
+        self.painter.extend(
+            below.chain(self.pictures.drain(..).map(Shape::from)).chain(captions).chain(self.above.drain(..)),
+        );
     }
 }
 
 impl Tiles {
     pub fn new(ui: &Ui, clip: Rect) -> Self {
-        let (flat, rounded, pictures, above) = Default::default();
-        Self { painter: ui.painter_at(clip), palette: palette(ui), flat, rounded, pictures, above }
+        let (flat, rounded, pictures, captions, above) = Default::default();
+        Self { painter: ui.painter_at(clip), palette: palette(ui), flat, rounded, pictures, captions, above }
     }
 
     /// Draws an entry of any kind, with its caption inside `cell`.
@@ -175,6 +179,10 @@ impl Tiles {
         self.above.push(shape);
     }
 
+    pub fn write(&mut self, captions: &Captions, text: Text, centre: egui::Pos2, colour: Color32) {
+        captions.write(text, centre - text.size / 2.0, colour, &mut self.captions);
+    }
+
     fn damage(&mut self, ui: &Ui, rect: Rect, text: &str) {
         self.card(rect, self.palette.card);
         let area = rect.shrink(2.0);
@@ -236,7 +244,7 @@ impl Tiles {
         } else {
             theme::SMALL_TEXT
         };
-        let Some(main) = scene.captions.get(ui, text, size, rect.width()) else { return };
+        let Some(main) = scene.captions.get(ui, &text, size, rect.width()) else { return };
         let aside =
             (is_roomy && dataset.entry(id).content != Content::Damage).then(|| match (mark, caption) {
                 (Some(Mark::Relabel(_)), _) => t!("was {0}", scene.session.stored.label(id).to_string()),
@@ -248,18 +256,19 @@ impl Tiles {
                 _ if label.as_character().is_none() => format!("#{}", dataset.entry(id).record),
                 _ => dataset.entry(id).record.to_string(),
             });
-        let aside = aside.and_then(|text| scene.captions.get(ui, text, theme::SMALL_TEXT, f32::INFINITY));
-        let aside = aside.filter(|aside| main.size().x + 4.0 + aside.size().x <= rect.width());
-        let width = main.size().x + aside.as_ref().map_or(0.0, |aside| aside.size().x + 4.0);
-        let place = Align2::LEFT_CENTER.anchor_size(rect.center() - vec2(width / 2.0, -1.0), main.size());
+        let aside = aside.and_then(|text| scene.captions.get(ui, &text, theme::SMALL_TEXT, f32::INFINITY));
+        let aside = aside.filter(|aside| main.size.x + 4.0 + aside.size.x <= rect.width());
+        let centre = rect.center() + vec2(aside.map_or(0.0, |aside| -aside.size.x / 2.0 - 2.0), 1.0);
+        let place = Rect::from_center_size(centre, main.size);
+        self.write(scene.captions, main, centre, colour);
         if let Some(aside) = aside {
-            self.above.push(Shape::galley(
-                Align2::LEFT_CENTER.anchor_size(place.right_center() + vec2(4.0, 0.5), aside.size()).min,
+            self.write(
+                scene.captions,
                 aside,
+                place.right_center() + vec2(4.0 + aside.size.x / 2.0, 0.5),
                 self.palette.weak,
-            ));
+            );
         }
-        self.above.push(Shape::galley(place.min, main, colour));
         if mark == Some(&Mark::Reject) {
             self.above.push(Shape::hline(place.x_range().expand(1.0), place.center().y, (1.0, colour)));
         }
