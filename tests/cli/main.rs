@@ -1,4 +1,24 @@
 //! Runs the real executable on files that each test builds.
+//!
+//! The tests in `real_data` need files that are not in the repository; see there.
 
 mod fixtures;
+mod server;
 mod support;
+
+mod binfile;
+mod casia;
+mod checks;
+mod class_names;
+mod commands;
+mod containers;
+mod foreign;
+mod idx;
+mod idx_pairs;
+mod limits;
+mod pictures;
+mod real_data;
+mod recovery;
+mod saved_index;
+mod tfrecord;
+mod urls;
