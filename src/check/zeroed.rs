@@ -15,7 +15,7 @@ pub fn find(dataset: &Dataset, id: SampleId, image: &Image) -> Option<Finding> {
     // Zeros on disk are zeros in the image only where pixels are stored as they are.
     let header = (dataset.entry(id).length as usize)
         .checked_sub(image.pixels.len())
-        .filter(|_| layout.element.is_byte())?;
+        .filter(|_| layout.element.is_byte() && !dataset.part(id).plan.format.has_checksums())?;
     let stored;
     let pixels = if layout.transposed {
         stored = image.transposed();

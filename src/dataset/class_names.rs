@@ -29,9 +29,10 @@ const KINDS: [&str; 11] = [
     "meta",
 ];
 
-/// The set that a file of this lower-case name is for; `None` if it is no class-name file.
+/// The set that a file of this name is for; `None` if it is no class-name file.
 fn set_of(name: &str) -> Option<Vec<String>> {
     let (stem, suffix) = name.rsplit_once('.')?;
+    let suffix = &*suffix.to_lowercase();
     let (kinds, mut set): (Vec<_>, Vec<_>) = words(&crate::format::without_copy_mark(stem).0)
         .into_iter()
         .partition(|word| KINDS.contains(&word.as_str()));
@@ -69,7 +70,7 @@ fn choose(home: &Path, set: &[String], is_only_set: bool, listing: &Listing) -> 
     if files.is_empty() && home.extension().is_some_and(|suffix| suffix == "npz") {
         files = candidates(home.parent().unwrap_or(home));
     }
-    let set_named_by = |file: &Arc<Source>| set_of(&file.name().to_lowercase()).unwrap_or_default();
+    let set_named_by = |file: &Arc<Source>| set_of(&file.name()).unwrap_or_default();
     let (named_for_it, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| !set.is_empty() && set_named_by(file) == set);
     let fits = |file: &Arc<Source>| {
@@ -94,64 +95,64 @@ fn choose(home: &Path, set: &[String], is_only_set: bool, listing: &Listing) -> 
 pub fn read(source: &Arc<Source>) -> Result<ClassNames> {
     let text = label_list::read_text(source)?;
     let rows: Vec<&str> = label_list::rows(&text).collect();
-    match [b'\t', b',', b';', b':', b'=', b'|', b' ']
-        .into_iter()
-        .find_map(|separator| table(&rows, separator))
-    {
-        Some(pairs) => by_number(pairs).map_err(|why| Error::at(&source.path, why)),
-        None if rows.len() > 1
-            && rows.iter().all(|row| row.contains([',', ';', '\t']))
-            && source.plain_name().ends_with("sv") =>
-        {
-            Err(Error::at(
-                &source.path,
-                msg!("Each row must start with a class number, or hold only a name."),
-            ))
-        }
-        None => Ok(label_list::parse(source, &text, |_| false)?.into()),
-    }
+    let separators = [b'\t', b',', b';', b':', b'=', b'|', b' '];
+    let is_spreadsheet = source.plain_name().ends_with("sv")
+        && !rows.is_empty()
+        && rows.iter().all(|row| row.contains([',', ';', '\t']));
+    let names = match separators.into_iter().find_map(|separator| table(&rows, separator)) {
+        Some(pairs) => pairs.and_then(by_number),
+        None if is_spreadsheet => Err(msg!("Each row must hold a class number and a name, or only a name.")),
+        None => return Ok(label_list::parse(source, &text, |_| false)?.into()),
+    };
+    names.map_err(|why| Error::at(&source.path, why))
 }
 
-/// The number and name in each row, if `separator` makes the rows a table of those.
-fn table(rows: &[&str], separator: u8) -> Option<Vec<(usize, String)>> {
-    const HEADING_ROWS: usize = 3;
-    let cells = |row: &&str| -> Vec<String> {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(separator)
-            .has_headers(false)
-            .trim(csv::Trim::All)
-            .buffer_capacity(row.len() + 1)
-            .from_reader(row.as_bytes());
-        let record = reader.records().next().and_then(|record| record.ok()).unwrap_or_default();
-        record.iter().filter(|cell| !cell.is_empty()).map(String::from).collect()
-    };
-    let pair = |row: &&str| {
-        let cells = cells(row);
-        let codes: Option<Vec<u32>> = cells.iter().map(|cell| cell.parse().ok()).collect();
-        let (number, name) = match (cells.as_slice(), codes.as_deref()) {
-            // EMNIST gives decimal code points, and for its letters the capital first.
-            (_, Some(&[number, code] | &[number, code, _])) if code > 32 => {
-                (number as usize, char::from_u32(code)?.to_string())
-            }
-            ([number, words @ ..], _)
-                if separator == b' ' && !words.is_empty() && !words[0].starts_with("U+") =>
-            {
-                (number.parse().ok()?, words.join(" "))
-            }
-            ([number, code, ..], _) if parse_code_point(code).is_some() => {
-                (number.parse().ok()?, parse_code_point(code)?.to_string())
-            }
-            ([name, number], None) if number.parse::<usize>().is_ok() => (number.parse().ok()?, name.clone()),
-            ([number, name, ..], _) => (number.parse().ok()?, name.clone()),
-            _ => return None,
-        };
-        Some((number, name))
-    };
-    let first = rows.iter().take(HEADING_ROWS + 1).position(|row| pair(row).is_some())?;
-    rows[first..].iter().map(pair).collect::<Option<Vec<_>>>().filter(|pairs| pairs.len() > first)
+/// A class number and its name.
+type Pair = (usize, String);
+
+/// The pairs below any headings, if `separator` makes most rows pairs.
+fn table(rows: &[&str], separator: u8) -> Option<std::result::Result<Vec<Pair>, Message>> {
+    let rows = rows.iter().map(|row| (row, cells(row, separator))).filter(|(_, cells)| !cells.is_empty());
+    let rows: Vec<_> = rows.map(|(row, cells)| (*row, pair(&cells, separator))).collect();
+    let pairs = rows.iter().filter(|(_, pair)| pair.is_some()).count();
+    let body = rows.iter().skip_while(|(_, pair)| pair.is_none());
+    let body = body.map(|(row, pair)| {
+        pair.clone().ok_or_else(|| msg!("The row “{0}” lacks a class number or a name.", *row))
+    });
+    (pairs * 2 > rows.len()).then(|| body.collect())
 }
 
-fn by_number(pairs: Vec<(usize, String)>) -> std::result::Result<ClassNames, Message> {
+fn cells(row: &str, separator: u8) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .trim(csv::Trim::All)
+        .buffer_capacity(row.len() + 1)
+        .from_reader(row.as_bytes());
+    let record = reader.records().next().and_then(|record| record.ok()).unwrap_or_default();
+    record.iter().filter(|cell| !cell.is_empty()).map(String::from).collect()
+}
+
+/// The first whole number is the class. A code point names it, or else the first other text.
+fn pair(cells: &[String], separator: u8) -> Option<Pair> {
+    let whole = |cell: &str| cell.trim_end_matches(".0").parse::<usize>().ok();
+    let (column, number) =
+        cells.iter().enumerate().find_map(|(column, cell)| Some((column, whole(cell)?)))?;
+    let others = [&cells[..column], &cells[column + 1..]].concat();
+    let text = others.iter().find(|cell| whole(cell).is_none());
+    // EMNIST gives decimal code points, and for its letters the capital first.
+    let decimal_code = whole(others.first()?).filter(|&code| code > 32 && text.is_none());
+    let name = match (others.iter().find_map(|cell| parse_code_point(cell)), decimal_code, separator) {
+        (Some(character), ..) => character.to_string(),
+        (_, Some(code), b' ' | b'\t') => char::from_u32(code.try_into().ok()?)?.to_string(),
+        // `Type 2` is a name, not a pair.
+        (.., b' ') => Some(others.join(" ")).filter(|_| column == 0)?,
+        _ => text.unwrap_or(&others[0]).clone(),
+    };
+    Some((number, name))
+}
+
+fn by_number(pairs: Vec<Pair>) -> std::result::Result<ClassNames, Message> {
     let highest = pairs.iter().map(|(number, _)| *number).max().unwrap_or(0);
     if highest >= limits::CLASSES {
         return Err(msg!("The class number {0} is past the limit of {1}.", highest, limits::CLASSES));

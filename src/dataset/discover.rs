@@ -43,7 +43,8 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
         let download = as_url(path).map(|url| Download::new(url, &options.cache));
         let shown = download.as_ref().map_or_else(|| path.clone(), Download::shown);
         found.sources.push(shown.clone());
-        let local = match download.map_or_else(|| Ok(path.clone()), |download| fetch(&download, progress)) {
+        let fetched = download.map(|download| fetch(&download, &mut found.notes, progress));
+        let local = match fetched.unwrap_or_else(|| Ok(path.clone())) {
             Ok(local) => local,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(Error::Failed(why)) => {
@@ -63,17 +64,22 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
 }
 
 /// Downloads an address and, for half of an IDX pair, the other half.
-fn fetch(download: &Download, progress: &Progress) -> Result<PathBuf> {
+fn fetch(download: &Download, notes: &mut Vec<Message>, progress: &Progress) -> Result<PathBuf> {
     let local = download.fetch(format::error_page, progress)?.map_err(Error::Failed)?;
+    let mut first_miss = None;
     for partner in format::partner_names(&download.name) {
         let partner = download.beside(partner);
         match partner.fetch(format::error_page, progress) {
-            Ok(Ok(_)) => break,
-            Ok(Err(_)) => partner.forget(),
+            Ok(Ok(_)) => return Ok(local),
+            Ok(Err(why)) => {
+                partner.forget();
+                first_miss.get_or_insert(msg!("{0}: {1}", &partner.shown(), why));
+            }
             Err(Error::Failed(why)) => return Err(msg!("{0}: {1}", &partner.name, why).into()),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
         }
     }
+    notes.extend(first_miss);
     Ok(local)
 }
 

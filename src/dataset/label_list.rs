@@ -29,7 +29,7 @@ pub fn read_text(source: &Arc<Source>) -> Result<String> {
     let bytes = source
         .read_whole(limits::TEXT_FILE_BYTES)
         .map_err(|fault| Error::at(&source.path, fault.message()))?;
-    let (text, malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
         return Err(Error::at(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8.")));
     }

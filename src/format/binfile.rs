@@ -18,6 +18,8 @@ pub struct Binfile;
 
 const MAGIC: &[u8] = b"sg";
 const LONGEST_KEY: u64 = 1 << 16;
+/// The most bytes that an `ImageRecord` needs before its pixels.
+const FIELDS: usize = 24;
 
 /// Where the value's length lies, given the first 12 bytes of a record.
 fn value_length_offset(start: &[u8]) -> Option<u64> {
@@ -99,7 +101,6 @@ impl Fields {
 /// Whether a value that is no sound image shows that it was one: either its shape or its pixel
 /// field still accounts for its length.
 fn was_image(start: &[u8], length: usize) -> bool {
-    const FIELDS: usize = 24;
     let pixels_fit = (0..FIELDS.min(start.len())).any(|at| {
         let mut rest = &start[at + 1..];
         start[at] == 0x1A
@@ -118,12 +119,30 @@ fn was_image(start: &[u8], length: usize) -> bool {
     pixels_fit || shape_fits || holds_jpeg
 }
 
+fn has_zeroed_fields(start: &[u8]) -> bool {
+    matches!(start, [0x00 | 0x08 | 0x0A, ..]) && start.array_windows().any(|pair| *pair == [0, 0])
+}
+
+fn damaged_fields() -> Message {
+    msg!("The record's image fields are damaged.")
+}
+
+/// Whether either of the first two records is an image.
+fn starts_with_images(input: &mut Input) -> bool {
+    let mut offset = 0;
+    (0..2).any(|_| {
+        let Frame::Record(length) = SAMPLES.frame(input, offset) else { return false };
+        offset += length;
+        matches!(SAMPLES.read(input, offset - length, length), Found::Image(..))
+    })
+}
+
 /// The image in a value of `length` bytes, read from its `start`; `None` if it holds none.
 fn image_in(start: &[u8], length: usize) -> std::result::Result<Option<(Shape, Label)>, Message> {
     let fields = match Fields::parse(start, length) {
         Some(fields @ Fields { pixels: Some(_), foreign: false, tensor: false, .. }) => fields,
         Some(Fields { pixels: None, tensor: true, .. }) => return Ok(None),
-        _ if was_image(start, length) => return Err(msg!("The record's image fields are damaged.")),
+        _ if was_image(start, length) => return Err(damaged_fields()),
         _ => return Ok(None),
     };
     let pixels = start.get(fields.pixels.clone().unwrap_or_default().start..).unwrap_or_default();
@@ -145,9 +164,11 @@ fn image_in(start: &[u8], length: usize) -> std::result::Result<Option<(Shape, L
 struct Records {
     /// SINGA's ImageNet example stores the mean image like a sample.
     is_mean: bool,
+    /// Whether the file starts with images, so that a value with zeroed fields was one too.
+    holds_images: bool,
 }
 
-const SAMPLES: Records = Records { is_mean: false };
+const SAMPLES: Records = Records { is_mean: false, holds_images: false };
 
 impl Framing for Records {
     fn frame(&self, input: &mut Input, offset: u64) -> Frame {
@@ -173,6 +194,9 @@ impl Framing for Records {
         match image {
             Ok(Some((shape, _))) if self.is_mean => Found::Other(Some(shape)),
             Ok(Some((shape, label))) => Found::Image(shape, label),
+            Ok(None) if self.holds_images && has_zeroed_fields(input.bytes(value, length.min(FIELDS))) => {
+                Found::unreadable(damaged_fields())
+            }
             Ok(None) => Found::Other(None),
             Err(why) => Found::unreadable(why),
         }
@@ -215,7 +239,7 @@ impl Format for Binfile {
         if is_mean {
             scan.note(msg!("This is the set's mean image, not a sample."));
         }
-        framing::walk(&Records { is_mean }, input, 0, scan)
+        framing::walk(&Records { is_mean, holds_images: starts_with_images(input) }, input, 0, scan)
     }
 
     fn decode(&self, record: &[u8], _entry: &Entry, _layout: &Layout) -> Decoded {

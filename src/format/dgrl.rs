@@ -29,6 +29,10 @@ struct Lines {
 
 const USUAL_LINES: Lines = Lines { tag_size: 2 };
 
+fn label(tag: &[u8]) -> Label {
+    gbk::label([tag[0], tag.get(1).copied().unwrap_or(0)])
+}
+
 impl Lines {
     /// The line's shape and the size of what comes before its pixels, or else what lies there.
     fn head(&self, input: &mut Input, offset: u64) -> std::result::Result<(Shape, u64), Frame> {
@@ -39,6 +43,12 @@ impl Lines {
             }
             _ => return Err(Frame::Junk),
         };
+        // The edge of black ink spells a count too, but hardly the tags behind it.
+        let first_tags = input.bytes(offset + 4, count.min(4) as usize * self.tag_size);
+        let labels = first_tags.chunks_exact(self.tag_size).map(label);
+        if labels.filter(|label| matches!(label, Label::Invalid(_))).count() * 2 > count.min(4) as usize {
+            return Err(Frame::Junk);
+        }
         let tags_end = 4 + u64::from(count) * self.tag_size as u64;
         let place: [u8; 16] = input.array(offset + tags_end).ok_or(Frame::End)?;
         let [top, left, height, width] = [0, 4, 8, 12].map(|at| LE::read_i32(&place[at..]));
@@ -58,7 +68,7 @@ impl Framing for Lines {
         let Ok((shape, head)) = self.head(input, offset) else { return Found::changed() };
         let mut transcript = String::new();
         for tag in input.bytes(offset + 4, head as usize - 20).chunks_exact(self.tag_size) {
-            match gbk::label([tag[0], tag.get(1).copied().unwrap_or(0)]) {
+            match label(tag) {
                 Label::Character(character) => transcript.push(character),
                 Label::Absent => transcript.push(char::REPLACEMENT_CHARACTER),
                 invalid => return Found::Image(shape, invalid),
@@ -98,11 +108,13 @@ impl Format for Dgrl {
         if fields[2] == 1 {
             refuse!("Its pixels have one bit each. Only the grey DGRL files can be read.");
         }
-        if plan.source.plain_name().ends_with(".dgr") && lines.frame(input, size + PAGE_FIELDS) == Frame::Junk
-        {
+        let first_line = size + PAGE_FIELDS;
+        let is_misplaced = lines.frame(input, first_line) == Frame::Junk;
+        if is_misplaced && plan.source.plain_name().ends_with(".dgr") {
             refuse!("It is the older DGR format, with a box for each character. Download the DGRL version.");
         }
-        framing::walk(&lines, input, size + PAGE_FIELDS, scan)?;
+        // If the header has lost bytes, the first line starts before it should.
+        framing::walk(&lines, input, if is_misplaced { 0 } else { first_line }, scan)?;
         let declared = LE::read_u32(&fields[12..]);
         if declared != scan.records() {
             let message = msg!("The page declares {0} lines and holds {1}.", declared, scan.records());

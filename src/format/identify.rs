@@ -54,6 +54,9 @@ fn identify_within(source: &Arc<Source>, layers_left: usize) -> Identity {
         return Identity::Foreign(fault(&input).filter(|_| head.is_empty()).unwrap_or(what));
     }
     let name = source.plain_name();
+    if name.ends_with(".zip") && source.has_zip_directory() {
+        return Identity::Zip(source.clone());
+    }
     let promising = source.was_named() || is_named_like_data(&name);
     if promising || !foreign::is_text(&head) {
         // Near first, so that one format does not search far while another starts at once.

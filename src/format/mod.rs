@@ -91,6 +91,11 @@ pub trait Format: Sync {
         false
     }
 
+    /// Whether a checksum vouches for each record's bytes.
+    fn has_checksums(&self) -> bool {
+        false
+    }
+
     /// Whether this is one of CASIA's: a file is one writer, and the paper is white.
     fn is_casia(&self) -> bool {
         false

@@ -134,20 +134,21 @@ impl Listing {
         }
     }
 
-    /// The files in a folder, on disk or in a zip, whose lower-case names are `wanted`.
+    /// The files in a folder, on disk or in a zip, whose names are `wanted`.
     pub fn files_in(&self, folder: &Path, wanted: impl Fn(&str) -> bool) -> Vec<Arc<Source>> {
-        let wanted = |name: &str| !is_clutter(name) && wanted(&name.to_lowercase());
+        let wanted = |name: &str| !is_clutter(name) && wanted(name);
         if let Some(members) = self.zip_folders.lock().get(folder) {
             return members.iter().filter(|member| wanted(&member.name())).cloned().collect();
         }
         let names = self.folders.lock().entry(folder.to_owned()).or_insert_with(|| names_in(folder)).clone();
-        let file = |name: &OsString| {
-            let path = folder.join(name);
-            // Kaggle wraps each file in a folder of the same name.
-            let path = if path.is_dir() { path.join(name) } else { path };
-            self.single(&path).ok()
+        let is_wanted = |name: &&OsString| wanted(&name.to_string_lossy());
+        // Kaggle wraps each file in a folder that is named like it.
+        let unwrapped = |path: PathBuf| match path.is_dir() {
+            true => names_in(&path).iter().filter(is_wanted).map(|name| path.join(name)).collect(),
+            false => vec![path],
         };
-        names.iter().filter(|name| wanted(&name.to_string_lossy())).filter_map(file).collect()
+        let paths = names.iter().filter(is_wanted).flat_map(|name| unwrapped(folder.join(name)));
+        paths.filter_map(|path| self.single(&path).ok()).collect()
     }
 
     fn disk_source(&self, path: &Path, metadata: &Metadata, root: &Arc<Root>) -> Arc<Source> {

@@ -14,6 +14,7 @@ use crate::finding::{Finding, FindingKind};
 use crate::message::msg;
 
 const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
+const DIRECTORY_SIGNATURE: &[u8] = b"PK\x01\x02";
 const DESCRIPTOR_SIGNATURE: &[u8] = b"PK\x07\x08";
 const LOCAL_HEADER: usize = 30;
 
@@ -95,9 +96,21 @@ impl Source {
         head.starts_with(LOCAL_SIGNATURE) || head.starts_with(b"PK\x05\x06")
     }
 
+    /// Whether it ends as a zip does, whatever has become of its start.
+    pub fn has_zip_directory(self: &Arc<Self>) -> bool {
+        self.measure().is_ok_and(|size| read_directory(self, size).is_some())
+    }
+
     /// The members of this zip in name order, with a finding for whatever cannot be reached.
     pub fn zip_members(self: &Arc<Self>, findings: &mut Vec<Finding>) -> Vec<Arc<Self>> {
-        let mut listed = read_directory(self).unwrap_or_else(|| {
+        let size = match self.measure() {
+            Ok(size) => size,
+            Err(fault) => {
+                findings.push(Finding::new(fault.kind(), &self.path, fault.message()));
+                return Vec::new();
+            }
+        };
+        let mut listed = read_directory(self, size).unwrap_or_else(|| {
             let message = msg!(
                 "The zip's directory is missing or damaged, so members may be missing. Download it again."
             );
@@ -152,17 +165,21 @@ impl Source {
     }
 
     /// The exact size, which for a packed source means unpacking it.
-    fn measure(&self) -> Option<u64> {
+    fn measure(&self) -> Result<u64, Fault> {
         if !self.is_packed() {
-            return self.size_hint();
+            return Ok(self.stored_size());
         }
         let mut spill = self.spill.lock();
-        spill.read_at(self, u64::MAX, &mut []).ok().map(|_| spill.size())
+        spill.read_at(self, u64::MAX, &mut []).map(|_| spill.size())
     }
 }
 
-fn read_directory(source: &Arc<Source>) -> Option<Vec<Listed>> {
-    let archive = zip::ZipArchive::new(BufReader::new(Cursor::new(source, 0, source.measure()?))).ok()?;
+fn read_directory(source: &Arc<Source>, size: u64) -> Option<Vec<Listed>> {
+    let archive = zip::ZipArchive::new(BufReader::new(Cursor::new(source, 0, size))).ok()?;
+    // Bytes inserted anywhere look like a prefix, which would misplace every member before them.
+    if archive.offset() != 0 {
+        return None;
+    }
     let member = |index| {
         let entry = archive.by_index_data(index).ok()?;
         let methods = [
@@ -191,12 +208,34 @@ fn local_header_size(header: &[u8; LOCAL_HEADER]) -> u64 {
 /// Follows the members from the front, as an interrupted download needs.
 fn read_local_headers(source: &Arc<Source>) -> Vec<Listed> {
     let mut members = Vec::new();
-    let mut offset = 0;
-    while let Some((member, next)) = read_local_header(source, offset) {
+    let mut header = find_local_header(source, 0);
+    while let Some((mut member, stated_end)) = header.and_then(|offset| read_local_header(source, offset)) {
+        let mut signature = [0; 4];
+        _ = source.read_at(stated_end, &mut signature);
+        header = match &signature[..] {
+            LOCAL_SIGNATURE => Some(stated_end),
+            DIRECTORY_SIGNATURE => None,
+            // It has gained or lost bytes, so it ends wherever the next one starts.
+            _ => find_local_header(source, member.header + 1)
+                .inspect(|next| member.stored_size = member.stored_size.min(next - member.header)),
+        };
         members.push(member);
-        offset = next;
     }
     members
+}
+
+fn find_local_header(source: &Arc<Source>, mut offset: u64) -> Option<u64> {
+    // The signature alone turns up by chance in large files, so the version and method must fit too.
+    const TELLING: usize = 10;
+    let mut block = vec![0; 16 << 10];
+    loop {
+        let filled = source.read_at(offset, &mut block).ok().filter(|&filled| filled >= TELLING)?;
+        let fits = |&at: &usize| matches!(block[at + 4..filled], [..=63, 0, _, _, 0 | 8 | 9, 0, ..]);
+        if let Some(at) = memchr::memmem::find_iter(&block[..filled], LOCAL_SIGNATURE).find(fits) {
+            return Some(offset + at as u64);
+        }
+        offset += (filled - TELLING + 1) as u64;
+    }
 }
 
 fn read_local_header(source: &Arc<Source>, offset: u64) -> Option<(Listed, u64)> {

@@ -133,7 +133,7 @@ impl Arrays {
 fn learn_layout(array: &Array, input: &mut Input, plan: &Plan, scan: &mut Scan) -> Result<Shape> {
     let mut channels = 1;
     if !array.element.is_byte() || !array.has_declared_size(&plan.source) {
-        let payload = measure(array, input, scan)? - array.start;
+        let payload = measure(array, input, scan)?.saturating_sub(array.start);
         channels = [3, 4]
             .into_iter()
             .find(|&factor| payload > 0 && array.payload().checked_mul(factor) == Some(payload))

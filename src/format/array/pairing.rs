@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use super::names::{Name, Role};
 use super::{Array, Arrays, known_sets};
 use crate::finding::{Finding, FindingKind};
-use crate::format::{ClassNames, Plan};
+use crate::format::{ClassNames, Identity, Plan, identify};
 use crate::message::{msg, some_of};
-use crate::source::{Codec, Input, Listing, Source};
+use crate::source::{Input, Listing, Source};
+use crate::split::Split;
 
 /// How much of two image files must agree for them to be copies. Label files are compared whole.
 const COMPARED_PIXELS: usize = 64 << 10;
@@ -79,16 +80,14 @@ pub fn arrange(
     let mut plans = Vec::new();
     for ((home, set), mut files) in sets {
         if files.iter().any(|file| file.source.was_named()) {
-            let known: FxHashSet<_> = files.iter().map(|file| file.source.path.clone()).collect();
-            let beside = listing.files_in(&home, |name| Name::parse(name).set == set);
-            let beside = beside.into_iter().filter(|source| !known.contains(&source.path));
-            files.extend(beside.filter_map(|source| File::read(format, unpacked(source), false)));
+            files.extend(files_beside(format, &files, listing, findings));
         }
         let files = without_copies(files);
         let pairs = pair(&files, findings);
         let has_namesakes =
             pairs.len() > pairs.iter().map(|(images, _)| images.name.split).collect::<FxHashSet<_>>().len();
-        let of_other_set = |name: &str| (format.is_named)(name) && Name::parse(name).set != set;
+        let of_other_set =
+            |name: &str| (format.is_named)(&name.to_lowercase()) && Name::parse(name).set != set;
         let shares_home = has_namesakes || !listing.files_in(&home, of_other_set).is_empty();
         for &(images, labels) in pairs
             .iter()
@@ -104,8 +103,30 @@ pub fn arrange(
     plans
 }
 
-fn unpacked(source: Arc<Source>) -> Arc<Source> {
-    Codec::of(Input::new(&source).bytes(0, 8)).map_or(source.clone(), |codec| source.unpacked(codec))
+/// The other files of the set that `opened` belong to. A partner that is no data is reported.
+fn files_beside(
+    format: &Arrays,
+    opened: &[File],
+    listing: &Listing,
+    findings: &mut Vec<Finding>,
+) -> Vec<File> {
+    let mut files = Vec::new();
+    let is_of_set = |name: &str| Name::parse(name).set == opened[0].name.set;
+    let folder = home(&opened[0].source);
+    for source in listing.files_in(folder, is_of_set).into_iter().filter(|source| home(source) == folder) {
+        let is_known = opened.iter().any(|file| file.source.path == source.path)
+            || findings.iter().any(|finding| finding.path == source.path);
+        let is_partner = (format.is_named)(&source.plain_name())
+            && opened.iter().any(|file| file.name.split == Split::from_name(&source.name()));
+        match (!is_known).then(|| identify(&source)) {
+            Some(Identity::Data(_, unpacked)) => files.extend(File::read(format, unpacked, false)),
+            Some(Identity::Foreign(why)) if is_partner => {
+                findings.push(Finding::unreadable(&source.path, why))
+            }
+            _ => {}
+        }
+    }
+    files
 }
 
 /// Keeps one of each group of copies: a whole one if there is one, and else the cheapest to read.

@@ -219,6 +219,10 @@ impl Format for TfRecord {
         fields.sort();
         Details { fields, ..Details::default() }
     }
+
+    fn has_checksums(&self) -> bool {
+        true
+    }
 }
 
 fn summary(values: &Values) -> String {
