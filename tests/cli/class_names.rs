@@ -36,10 +36,18 @@ fn lists_and_tables_are_read_however_they_were_saved() {
         "index,codepoint,char\n0,U+0041,A\n1,U+0042,B\n2,U+0043,C\n",
         "My classes;\n;\nid;name\n2;C\n0;A\n1;\"B\"\n",
         "A\t0\nB\t1\nC\t2\n",
+        "char,index\nA,0.0\nB,1.0\nC,2.0\n",
+        "codepoint,char,index\nU+0041,A,0\nU+0042,B,1\nU+0043,C,2\n",
         "0:A\n1:B\n2:C\n",
     ] {
         assert_eq!(picked("x.txt", content).exits(0).column("label"), ["A", "B", "C"], "{content:?}");
     }
+}
+
+#[test]
+fn numbers_within_names_are_part_of_the_names() {
+    assert_eq!(picked("x.txt", "Type 2\nType 0\nType 1\n").column("label"), ["Type 2", "Type 0", "Type 1"]);
+    assert_eq!(picked("x.csv", "0,50\n1,100\n2,200\n").column("label"), ["50", "100", "200"]);
 }
 
 #[test]
@@ -58,6 +66,8 @@ fn a_class_is_filtered_by_name_or_number() {
 #[test]
 fn a_picked_file_that_cannot_be_used_stops_the_command() {
     picked("x.txt", b"\xB0\xA1\n\xB0\xA2\n").exits(2).says("x.txt: It is not UTF-8");
+    picked("x.txt", "0,A\n1,B\nC\n").exits(2).says("The row “C” lacks a class number");
+    picked("x.csv", "index,codepoint,char\n").exits(2).says("Each row must");
     picked("x.txt", "").exits(2).says("x.txt: It must list");
     picked("x.txt", "0 A\n0 B\n").exits(2).says("names class 0 twice");
     picked("x.txt", "A\nB\nA\n").exits(2).says("repeats the label");

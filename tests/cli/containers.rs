@@ -74,7 +74,7 @@ fn a_cut_zip_gives_every_whole_sample() {
     let zip64 = zip_with(SimpleFileOptions::default().large_file(true), members);
     for archive in [zip(members), stored_zip(members), zip64, streamed.finish().unwrap().into_inner()] {
         let sandbox = Sandbox::with("cut.zip", &archive[..position(&archive, b"b.gnt") + 2500]);
-        sandbox.check("cut.zip").exits(1).counts(4).finds(&["truncated", "truncated 2@2000"]);
+        sandbox.info("cut.zip").exits(1).counts(4).finds(&["truncated", "truncated 2@2000"]);
         assert!(sandbox.list("cut.zip").doubtful().is_empty());
     }
 }
@@ -97,6 +97,16 @@ fn a_zip_whose_first_header_is_gone_gives_its_other_members() {
         let sandbox = Sandbox::with("a.zip", spliced(&archive, 0..512, &[0; 512]));
         let info = sandbox.info("a.zip").exits(1).counts(1).says("a.zip/a.gnt: Its header");
         assert_eq!(info.each("files", "path"), ["a.zip/b.gnt"]);
+    }
+}
+
+#[test]
+fn a_member_that_gained_or_lost_bytes_blocks_no_other() {
+    let archive = zip(&[("a.gnt", &gnt("A")), ("b.gnt", &gnt("BCD")), ("c.gnt", &gnt("E"))]);
+    let at = position(&archive, b"b.gnt") + 1500;
+    for wounded in [spliced(&archive, at..at, b"more"), spliced(&archive, at..at + 200, &[])] {
+        let labels = Sandbox::with("a.zip", wounded).list("a.zip").exits(1).column("label").concat();
+        assert!(labels.starts_with("AB") && labels.ends_with('E'), "{labels}");
     }
 }
 
