@@ -34,6 +34,7 @@ mod image;
 mod label;
 mod limits;
 mod message;
+mod ordered;
 mod pen;
 mod platform;
 mod progress;

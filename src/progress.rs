@@ -17,7 +17,7 @@ struct State {
     stage: Mutex<Option<Message>>,
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -50,6 +50,14 @@ impl Progress {
     /// Asks the job to stop soon.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Lets Ctrl-C and a plain `kill` cancel the job, so that it can clear up after itself.
+    pub(crate) fn cancel_on_interrupt(&self) {
+        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+            // Without the handler the signal ends the process, as any other does.
+            _ = signal_hook::flag::register(signal, self.0.cancelled.clone());
+        }
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.

@@ -124,9 +124,7 @@ impl<W: Write> Run<W> {
             chosen_by: export::filter_arguments(&dataset, &filter),
             dataset,
         };
-        let progress = self.progress.clone();
-        // Without the handler, Ctrl-C would leave the partial folder behind, and nothing worse.
-        _ = ctrlc::set_handler(move || progress.cancel());
+        self.progress.cancel_on_interrupt();
         let outcome =
             with_bar(&self.progress, || export::run(&scope, &export.options, &export.out, &self.progress))?;
         self.tell(outcome.findings.iter());

@@ -54,7 +54,7 @@ pub fn attach(plans: &mut [Plan], listing: &Listing, notes: &mut Vec<Message>) {
         let names = found.entry((plan.home.clone(), plan.set.clone())).or_insert_with(|| {
             let is_only_set = sets_in[&plan.home].len() == 1 && !plan.shares_home;
             let names = choose(&plan.home, &plan.set, is_only_set, listing)
-                .and_then(|file| file.as_ref().map(read).transpose());
+                .and_then(|file| file.map(|file| read_beside(&file, listing)).transpose());
             names.unwrap_or_else(|error| {
                 notes.push(msg!("Class names were not applied. {0}", error.into_message()));
                 None
@@ -91,9 +91,19 @@ fn choose(home: &Path, set: &[String], is_only_set: bool, listing: &Listing) -> 
     Ok(files.pop())
 }
 
+/// An export's own `labels.txt` has a label on every line, even one that reads like a heading.
+fn read_beside(source: &Arc<Source>, listing: &Listing) -> Result<ClassNames> {
+    if source.name() == "labels.txt"
+        && !listing.files_in(source.folder(), |name| name == "export.json").is_empty()
+    {
+        return Ok(label_list::parse(source, &label_list::read_text(source)?.0, |_| true)?.into());
+    }
+    read(source)
+}
+
 /// Reads one name a line, or a table whose rows pair a class number with a name or code point.
 pub fn read(source: &Arc<Source>) -> Result<ClassNames> {
-    let text = label_list::read_text(source)?;
+    let (text, _) = label_list::read_text(source)?;
     let rows: Vec<&str> = label_list::rows(&text).collect();
     let separators = [b'\t', b',', b';', b':', b'=', b'|', b' '];
     let is_spreadsheet = source.plain_name().ends_with("sv")

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
@@ -25,15 +26,20 @@ const HEADINGS: [&str; 12] = [
     "category",
 ];
 
-pub fn read_text(source: &Arc<Source>) -> Result<String> {
+/// The text, and the encoding that its byte-order mark names.
+pub fn read_text(source: &Arc<Source>) -> Result<(String, &'static Encoding)> {
     let bytes = source
         .read_whole(limits::TEXT_FILE_BYTES)
         .map_err(|fault| Error::at(&source.path, fault.message()))?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, encoding, malformed) = UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
-        return Err(Error::at(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8.")));
+        return Err(not_utf_8(source));
     }
-    Ok(text.into_owned())
+    Ok((text.into_owned(), encoding))
+}
+
+fn not_utf_8(source: &Source) -> Error {
+    Error::at(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8."))
 }
 
 /// The lines that hold something, trimmed. One space alone is a label, because it is a character.
@@ -47,7 +53,10 @@ pub fn rows(text: &str) -> impl Iterator<Item = &str> {
 /// Reads the label map at `path`. A first row that `is_class` is never taken for a heading.
 pub fn read(path: &Path, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
     let source = Listing::new(Path::new("")).single(path)?;
-    parse(&source, &read_text(&source)?, is_class)
+    match read_text(&source)? {
+        (text, encoding) if encoding == UTF_8 => parse(&source, &text, is_class),
+        _ => Err(not_utf_8(&source)),
+    }
 }
 
 /// The label of id `i` is on row `i`.
@@ -59,6 +68,13 @@ pub fn parse(source: &Arc<Source>, text: &str, is_class: impl Fn(&str) -> bool) 
     let refusal = |why| Err(Error::at(&source.path, why));
     if labels.is_empty() || labels.len() > limits::CLASSES {
         return refusal(msg!("It must list between 1 and {0} labels, one on each line.", limits::CLASSES));
+    }
+    // Among characters, `<blank>` may be a label. A title or a comment would shift every id.
+    let is_prose =
+        |row: &&String| row.chars().count() > 2 && row.contains([' ', '=', ':', '#', '`']) && !is_class(row);
+    let characters = labels.iter().filter(|label| label.chars().count() == 1).count();
+    if let Some(row) = labels.iter().find(is_prose).filter(|_| characters * 2 > labels.len()) {
+        return refusal(msg!("The line “{0}” is no label. Keep only the labels, one on each line.", row));
     }
     let mut first_use = FxHashMap::default();
     for (id, label) in labels.iter().enumerate() {

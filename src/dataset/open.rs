@@ -1,10 +1,8 @@
 //! Scans parts in parallel and joins their records in file order, whatever the threads' timing.
 
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-use parking_lot::Mutex;
 
 use super::discover::discover;
 use super::saved_index::SavedIndexes;
@@ -15,6 +13,7 @@ use crate::format::{Batch, Plan};
 use crate::label::Label;
 use crate::limits;
 use crate::message::msg;
+use crate::ordered;
 use crate::progress::Progress;
 use crate::sample::Content;
 
@@ -51,34 +50,26 @@ impl Dataset {
         progress.begin(msg!("Indexing"), plans.iter().map(|plan| plan.source.stored_size()).sum());
 
         let saved = SavedIndexes::new(options);
-        let (senders, receivers): (Vec<_>, Vec<_>) = plans.iter().map(|_| mpsc::channel()).unzip();
-        let waiting = Mutex::new(plans.iter().zip(senders));
-        let scan_parts = || -> Result<()> {
-            while let Some((plan, sender)) = { waiting.lock().next() } {
-                let scanned = saved.scan(plan, progress, &mut |batch| _ = sender.send(batch));
-                // Dropping the other senders ends the loop that waits for them.
-                scanned.inspect_err(|_| waiting.lock().by_ref().for_each(drop))?;
-            }
-            Ok(())
+        let scan = |plan, deliver: &mut dyn FnMut(_)| {
+            // A scan fails only when it is cancelled, which `progress` tells the other side too.
+            _ = saved.scan(Arc::as_ref(plan), progress, &mut |batch| deliver((plan, batch)));
         };
-        let joined = std::thread::scope(|threads| {
-            (0..rayon::current_num_threads().min(plans.len())).for_each(|_| _ = threads.spawn(scan_parts));
-            let mut shown_at: Option<Instant> = None;
-            for (plan, batches) in plans.iter().zip(receivers) {
+        let mut shown_at: Option<Instant> = None;
+        let joined =
+            ordered::map(plans.iter().take_while(|_| !progress.is_cancelled()), scan, |(plan, batch)| {
                 progress.advance(0)?;
-                dataset.begin_part(plan);
-                for batch in batches {
-                    dataset.append(batch).inspect_err(|_| progress.cancel())?;
-                    if shown_at.is_none_or(|time| time.elapsed() > SNAPSHOT_INTERVAL) {
-                        watch(&dataset);
-                        shown_at = Some(Instant::now());
-                    }
+                if dataset.parts.last().is_none_or(|part| !Arc::ptr_eq(&part.plan, plan)) {
+                    dataset.begin_part(plan);
                 }
-            }
-            progress.advance(0)
-        });
+                dataset.append(batch).inspect_err(|_| progress.cancel())?;
+                if shown_at.is_none_or(|time| time.elapsed() > SNAPSHOT_INTERVAL) {
+                    watch(&dataset);
+                    shown_at = Some(Instant::now());
+                }
+                Ok(())
+            });
         saved.prune();
-        joined.inspect_err(|_| watch(&dataset))?;
+        joined.and(progress.advance(0)).inspect_err(|_| watch(&dataset))?;
         dataset.complete = true;
         Ok(dataset)
     }

@@ -86,13 +86,12 @@ fn load(path: &Path, deliver: &mut dyn FnMut(Batch)) -> Option<()> {
     let file = fs::read(path).ok()?;
     let (mut bytes, _) =
         file.split_last_chunk().filter(|(bytes, sum)| xxh3_64(bytes).to_le_bytes() == **sum)?;
-    let mut batches = Vec::new();
+    // The checksum and the name vouch for the encoding, so no batch fails once the first has gone out.
     while !bytes.is_empty() {
         let batch;
         (batch, bytes) = postcard::take_from_bytes(bytes).ok()?;
-        batches.push(batch);
+        deliver(batch);
     }
-    batches.into_iter().for_each(deliver);
     Some(())
 }
 

@@ -3,7 +3,6 @@
 mod command_line;
 mod numbering;
 mod options;
-mod ordered;
 mod pixels;
 mod plan;
 mod reason;

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::Options;
+use crate::finding::{Finding, FindingKind};
 use crate::message::{Message, msg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -17,6 +19,14 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Why a sample with damaged pixels is left out, if it is.
+    pub fn for_finding(finding: &Finding, options: &Options) -> Option<Self> {
+        match finding.kind {
+            FindingKind::Zeroed => (!options.keep_doubtful).then_some(Self::Doubtful),
+            _ => Some(Self::Unreadable),
+        }
+    }
+
     pub fn describe(self, count: u64) -> Message {
         match self {
             Self::Rejected => msg!("{0} rejected", count),

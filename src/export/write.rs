@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::sink::{self, Sample};
-use super::{Plan, Reason, ordered};
+use super::{Plan, Reason};
 use crate::check::{self, Unfit};
 use crate::dataset::Batch;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::message::msg;
+use crate::ordered;
 use crate::progress::Progress;
 use crate::sample::SampleId;
 
@@ -49,10 +50,9 @@ pub fn fill(
             let image = match check::vet(&plan.dataset, id, plan.dataset.decode(id, record)) {
                 Ok(image) => Some(image),
                 Err(Unfit { finding, image }) => {
-                    let reason = if image.is_some() { Reason::Doubtful } else { Reason::Unreadable };
-                    let image = image.filter(|_| plan.options.keep_doubtful);
-                    encoded.flawed.push((id, image.is_none().then_some(reason), *finding));
-                    image
+                    let reason = Reason::for_finding(&finding, &plan.options);
+                    encoded.flawed.push((id, reason, *finding));
+                    image.filter(|_| reason.is_none())
                 }
             };
             if let Some(image) = image.filter(|_| !spoilt()) {
@@ -67,7 +67,7 @@ pub fn fill(
     let batch_size = plan.options.size.map_or(usize::MAX, |size| BATCH_PIXELS / (size.width * size.height));
     ordered::map(
         plan.dataset.batches(&plan.ids, batch_size),
-        |batch| (batch.ids.len(), encode(batch)),
+        |batch, deliver| deliver((batch.ids.len(), encode(batch))),
         |(count, encoded)| {
             let encoded = encoded?;
             for (id, reason, finding) in encoded.flawed {

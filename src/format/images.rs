@@ -110,8 +110,11 @@ impl Format for Images {
             let is_ours = names
                 .first()
                 .is_some_and(|name| matches!(folder_label(name), Label::Number { name: Some(_), .. }));
+            let is_export = || !listing.files_in(folder, |name| name == MANIFEST).is_empty();
             let is_class = is_ours
-                || names.len() > 1 && folder.parent().is_some_and(|parent| with_classes.contains(parent));
+                || names.len() > 1
+                    && folder.parent().is_some_and(|parent| with_classes.contains(parent))
+                    && !is_export();
             let mut plan = Plan::new(self, Source::joined(files));
             plan.split = Split::from_names(&names[usize::from(is_class)..]);
             let above_class = folder.parent().filter(|_| is_class).unwrap_or(folder);

@@ -31,6 +31,7 @@ fn a_bad_map_is_refused_with_the_cause() {
         (&utf16, "UTF-8"),
         (b"", "one on each line"),
         ("0 安\n1 完\n".as_bytes(), "its first line is “0 安”"),
+        ("My label map\n安\n完\n".as_bytes(), "“My label map” is no label"),
     ] {
         sandbox.write("map.txt", map).refuses("in --to png --labels map.txt").says("map.txt").says(cause);
     }

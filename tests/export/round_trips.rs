@@ -92,6 +92,20 @@ fn transcripts() {
 }
 
 #[test]
+fn transcripts_seen_from_the_folder_above() {
+    let sandbox = page(&["天文"]);
+    sandbox.run(&["export", "in", "--to", "png", "--out", "above/lines"]).exits(0);
+    assert_eq!(samples(&sandbox, "above"), samples(&sandbox, "in"));
+}
+
+#[test]
+fn a_first_class_that_reads_like_a_heading() {
+    let sandbox = numbered(&[0, 1]);
+    sandbox.write("in/classes.csv", "0,char\n1,dog\n");
+    check(&sandbox, &ALL_BUT_GNT);
+}
+
+#[test]
 fn pen_strokes() {
     let sandbox =
         Sandbox::with("in/001.pot", pot_record('十', &[&[[0, 50], [100, 50]], &[[50, 0], [50, 100]]]));

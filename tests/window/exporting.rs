@@ -1,6 +1,7 @@
 use std::fs;
 
-use egui::Key;
+use egui::{Key, Role, ViewportCommand, ViewportEvent, ViewportId};
+use egui_kittest::kittest::Queryable;
 
 use crate::support::{CTRL, Home, manifest};
 
@@ -109,4 +110,24 @@ fn one_image_and_the_mean_can_be_saved_but_overwrite_nothing() {
     assert_eq!(fs::read(home.path("set/1001-f.gnt")).unwrap(), source);
     window.click("Charset").click("Save the mean image…").answer(&home.path("mean.png"));
     assert_eq!(image::open(home.path("mean.png")).unwrap().width(), 64);
+}
+
+#[test]
+fn closing_during_an_export_asks_first_and_leaves_nothing() {
+    let home = Home::with_writers(2, &('一'..).take(500).collect::<String>());
+    let mut window = home.open("set");
+    window.click("Export…").click("PNG folders").click("Resize").fill("Size", "4096");
+    window.fill("Output folder", home.path("exports/out").to_str().unwrap());
+    // No settling from here on: the export would take minutes.
+    window.0.get_by_role_and_label(Role::Button, "Export").click();
+    window.0.run_steps(4);
+    window.0.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    window.0.step();
+    assert!(
+        window.0.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose)
+    );
+    window.0.run_steps(4);
+
+    window.shows("An export is running").click("Stop and quit");
+    assert_eq!(fs::read_dir(home.path("exports")).map_or(0, Iterator::count), 0);
 }

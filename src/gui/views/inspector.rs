@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::{Color32, TextureHandle, Ui, Vec2, vec2};
 
-use super::{class_panel, names};
+use super::charset::class_panel;
+use super::names;
 use crate::dataset::{Dataset, Mark, Term};
 use crate::format::Details;
 use crate::gui::action::{Tab, Work};
@@ -15,7 +16,7 @@ use crate::gui::settings::Look;
 use crate::gui::task::Derived;
 use crate::gui::theme::{self, palette};
 use crate::gui::widgets::pixel_view::{PixelView, Subject};
-use crate::gui::widgets::tiles::{self, Caption};
+use crate::gui::widgets::tiles::Caption;
 use crate::gui::widgets::{self, hex};
 use crate::image::Image;
 use crate::label::Label;
@@ -212,9 +213,13 @@ impl Inspector {
             let ranking = Arc::clone(ranking);
             move || ranking.look_alikes(id, LOOK_ALIKES)
         });
-        if let Some(other) =
-            tiles::strip(ui, scene, self.look_alikes.value().map_or(&[], Vec::as_slice), 4, &Caption::Writer)
-        {
+        if let Some(other) = widgets::strip::show(
+            ui,
+            scene,
+            self.look_alikes.value().map_or(&[], Vec::as_slice),
+            4,
+            &Caption::Writer,
+        ) {
             scene.act(Work::Reveal(
                 other,
                 scene.dataset().label(other).members().take(1).map(Term::Class).collect(),

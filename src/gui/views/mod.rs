@@ -1,16 +1,13 @@
 //! Each view is a small state struct with a `ui` method. It draws from the scene and leaves actions.
 
 mod charset;
-mod class_panel;
 pub mod dialogs;
 pub mod export;
 mod files;
-mod finding_panel;
 mod health;
 mod inspector;
 mod names;
 pub mod opening;
-mod overview;
 mod review;
 mod samples;
 mod search;

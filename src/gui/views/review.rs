@@ -189,7 +189,7 @@ fn class_row(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, title: String, c
         let columns = ((ui.available_width() + theme::GAP) / (side + theme::GAP)).clamp(1.0, 8.0) as usize;
         ui.allocate_ui(vec2(columns as f32 * (side + theme::GAP) - theme::GAP, side), |ui| {
             if let Some(id) =
-                tiles::strip(ui, scene, &ranking.typical(class, columns), columns, &Caption::None)
+                widgets::strip::show(ui, scene, &ranking.typical(class, columns), columns, &Caption::None)
             {
                 scene.act(Work::Reveal(id, vec![Term::Class(scene.dataset().label(id).clone())]));
             }

@@ -5,6 +5,7 @@ pub mod grid;
 pub mod hex;
 pub mod pixel_view;
 pub mod plot;
+pub mod strip;
 pub mod tiles;
 
 use egui::{

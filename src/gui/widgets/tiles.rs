@@ -1,6 +1,6 @@
 //! Draws samples as tiles. Every view that shows a sample does it through here.
 
-use egui::{Color32, Mesh, Painter, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use super::captions::{self, Captions, Text, one_line};
 use crate::dataset::{Dataset, Mark};
@@ -13,7 +13,7 @@ use crate::message::{grouped, printable};
 use crate::sample::{Content, SampleId};
 
 /// Smaller tiles get square corners and only their label, which keeps thousands cheap to draw.
-const SMALL: f32 = 46.0;
+pub const SMALL: f32 = 46.0;
 
 /// What stands under a tile.
 #[derive(Clone, Default)]
@@ -300,48 +300,6 @@ pub fn trouble(scene: &mut Scene, id: SampleId) -> Option<String> {
             .is_doubtful(id)
             .then(|| t!("Doubtful: damage may have touched it, so exports leave it out.")),
     }
-}
-
-/// A few samples in rows of `columns`, inside a panel. Returns the one that was clicked.
-pub fn strip(
-    ui: &mut Ui,
-    scene: &mut Scene,
-    ids: &[SampleId],
-    columns: usize,
-    caption: &Caption,
-) -> Option<SampleId> {
-    let columns = if scene.session.has_lines() { 1 } else { columns };
-    let width = (ui.available_width() + theme::GAP) / columns as f32 - theme::GAP;
-    let side = if scene.session.has_lines() { SMALL } else { width };
-    let height = side + if matches!(caption, Caption::None) { 0.0 } else { caption_height(side) };
-    let step = vec2(width + theme::GAP, height + theme::GAP / 2.0);
-    let (area, _) = ui.allocate_exact_size(
-        vec2(ui.available_width(), ids.len().div_ceil(columns) as f32 * step.y),
-        Sense::hover(),
-    );
-    let (mut tiles, mut clicked) = (Tiles::new(ui, area.expand(3.0)), None);
-    for (index, &id) in ids.iter().enumerate() {
-        let cell = Rect::from_min_size(
-            area.min + vec2((index % columns) as f32, (index / columns) as f32) * step,
-            vec2(width, height),
-        );
-        let name = describe(scene.dataset(), id);
-        let response = ui.interact(cell, ui.auto_id_with((index, id)), Sense::click());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
-        tiles.sample(
-            ui,
-            scene,
-            id,
-            cell,
-            Tile {
-                caption: caption.clone(),
-                is_cursor: response.hovered() || response.has_focus(),
-                ..Tile::default()
-            },
-        );
-        clicked = clicked.or(response.on_hover_text(name).clicked().then_some(id));
-    }
-    clicked
 }
 
 /// A class as it is printed, as large as fits in `rect`.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use egui::{Align, Context, Rect, RichText, Sense, TextureHandle, Ui, pos2, vec2};
 
 use super::form::{Form, Which};
+use crate::check::Report;
 use crate::dataset::{Filter, MarkKind, Marks};
 use crate::error::Result;
-use crate::export::{self, Options, Plan, Scope};
+use crate::export::{self, Options, Plan, Reason, Scope};
 use crate::gui::language::{say, t};
 use crate::gui::scene::Scene;
 use crate::gui::theme::{self, palette};
@@ -44,6 +45,7 @@ impl Preview {
         };
         let selection = (form.which == Which::Selected).then(|| scene.browse.selection.clone());
         let (ctx, listed, options) = (ctx.clone(), session.lister(), form.options());
+        let report = session.report();
         move || {
             let scope = Scope {
                 ids: selection.as_ref().map_or_else(
@@ -56,7 +58,7 @@ impl Preview {
                 chosen_by: export::filter_arguments(&dataset, &filter).filter(|_| selection.is_none()),
                 dataset,
             };
-            Self { planned: plan(&ctx, &scope, &options), scope }
+            Self { planned: plan(&ctx, &scope, &options, &report), scope }
         }
     }
 
@@ -109,8 +111,12 @@ impl Preview {
     }
 }
 
-fn plan(ctx: &Context, scope: &Scope, options: &Options) -> Result<Planned> {
-    let plan = Plan::new(scope, options, &Default::default())?;
+fn plan(ctx: &Context, scope: &Scope, options: &Options, report: &Report) -> Result<Planned> {
+    let unfit = report
+        .damage()
+        .iter()
+        .filter_map(|finding| finding.sample.zip(Reason::for_finding(finding, options)));
+    let plan = Plan::new(scope, options, &unfit.collect())?;
     // Spread over the export, but near enough to spare unpacking every member of a zip.
     let near = &plan.ids[..plan.ids.len().min(20_000)];
     let shown = near.iter().step_by((near.len() / PICTURES).max(1) | 1).take(PICTURES);

@@ -1,15 +1,13 @@
 //! Every class with its count, and what is missing from a given set of characters.
 
-use std::sync::Arc;
+pub mod class_panel;
+mod overview;
+mod table;
 
 use egui::{Context, Rect, Shape, Ui, vec2};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::class_panel::ClassPanel;
-use super::overview::Overview;
-use crate::dataset::search::readings;
 use crate::dataset::{Census, Filter, Term};
-use crate::gbk;
 use crate::gui::action::{Pick, Tab, Work};
 use crate::gui::command::Command;
 use crate::gui::language::t;
@@ -22,27 +20,12 @@ use crate::gui::widgets::grid::{Cells, Grid};
 use crate::gui::widgets::tiles::{self, Tiles};
 use crate::label::Label;
 use crate::message::grouped;
-use crate::sample::SampleId;
+use class_panel::ClassPanel;
+use overview::Overview;
+use table::{Against, Cell, Order, Query, Table};
 
 /// A class is rare below this share of the usual count.
 const RARE: f32 = 0.8;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Against {
-    #[default]
-    Nothing,
-    Level1,
-    Level2,
-    Text,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Order {
-    #[default]
-    Code,
-    Pinyin,
-    Count,
-}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Face {
@@ -50,87 +33,6 @@ enum Face {
     Printed,
     Sample,
     Mean,
-}
-
-#[derive(Clone, Default, PartialEq)]
-struct Query {
-    against: Against,
-    text: String,
-    order: Order,
-    only_missing: bool,
-}
-
-struct Cell {
-    label: Label,
-    count: u32,
-    example: Option<SampleId>,
-}
-
-#[derive(Default)]
-struct Table {
-    census: Arc<Census>,
-    cells: Vec<Cell>,
-    /// How many characters were looked for, how many of those are missing, and how many classes are neither.
-    coverage: Option<[usize; 3]>,
-    usual_count: u32,
-    has_words: bool,
-}
-
-impl Table {
-    fn new(census: Census, query: &Query) -> Self {
-        let cell = |class: &crate::dataset::ClassCount| Cell {
-            label: class.label.clone(),
-            count: class.count,
-            example: Some(class.example),
-        };
-        let mut seen = FxHashSet::default();
-        let wanted: Option<Vec<char>> = match query.against {
-            Against::Nothing => None,
-            Against::Level1 => Some(gbk::level_1().collect()),
-            Against::Level2 => Some(gbk::level_2().collect()),
-            Against::Text => Some(
-                query
-                    .text
-                    .chars()
-                    .filter(|&c| !c.is_whitespace() && !c.is_control() && seen.insert(c))
-                    .collect(),
-            ),
-        };
-        let by_character: FxHashMap<_, _> =
-            census.classes.iter().filter_map(|class| Some((class.label.as_character()?, class))).collect();
-        let missing = |character| Cell { label: Label::Character(character), count: 0, example: None };
-        let mut cells: Vec<_> = match &wanted {
-            Some(wanted) => wanted
-                .iter()
-                .map(|character| {
-                    by_character.get(character).map_or_else(|| missing(*character), |class| cell(class))
-                })
-                .collect(),
-            None => census.classes.iter().map(cell).collect(),
-        };
-        let missing = cells.iter().filter(|cell| cell.count == 0).count();
-        let coverage =
-            wanted.map(|wanted| [wanted.len(), missing, census.classes.len() + missing - wanted.len()]);
-        cells.retain(|cell| cell.count == 0 || !query.only_missing || coverage.is_none());
-        // By GBK code, which puts the common hanzi in pinyin order. Numbered classes keep their order.
-        cells.sort_by_key(|cell| {
-            if let Label::Character(character) = cell.label {
-                (1, gbk::tag(character).unwrap_or(gbk::UNLABELLED))
-            } else {
-                (0, [0; 2])
-            }
-        });
-        match query.order {
-            Order::Code => {}
-            Order::Count => cells.sort_by_key(|cell| cell.count),
-            Order::Pinyin => cells.sort_by_cached_key(|cell| {
-                let reading = cell.label.as_character().and_then(|character| readings(character).next());
-                (reading.is_none(), reading.map(|reading| reading.with_tone_num_end()))
-            }),
-        }
-        let has_words = cells.iter().any(|cell| cell.label.to_string().chars().count() > 4);
-        Self { usual_count: census.median_count(), census: Arc::new(census), cells, coverage, has_words }
-    }
 }
 
 #[derive(Default)]

@@ -71,7 +71,7 @@ impl ClassPanel {
         if !samples.is_empty() {
             widgets::section(ui, t!("Samples"));
         }
-        if let Some(id) = tiles::strip(ui, scene, samples, 4, &Caption::Writer) {
+        if let Some(id) = widgets::strip::show(ui, scene, samples, 4, &Caption::Writer) {
             scene.act(Work::Reveal(id, vec![Term::Class(label.clone())]));
         }
         let shown = scene.browse.rows().samples;
@@ -131,7 +131,7 @@ fn confusions(ui: &mut Ui, scene: &mut Scene, label: &Label) {
     let Some(class) = stored.classes().id(label) else { return };
     widgets::section(ui, t!("Confused with"));
     let Some(others) = ranking.map(|ranking| ranking.confused_with(class)) else {
-        return super::review::offer_ranking(ui, scene, t!("Compare the classes"));
+        return crate::gui::views::review::offer_ranking(ui, scene, t!("Compare the classes"));
     };
     if others.is_empty() {
         ui.weak(t!("No other class"));

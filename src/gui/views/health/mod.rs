@@ -1,11 +1,13 @@
 //! Every finding: damage on a bar for its file, and the samples around or behind it.
 
+mod panel;
+mod row;
+
 use std::collections::BTreeMap;
 
-use egui::{Align, Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Sense, Ui, UiBuilder, vec2};
 use roaring::RoaringBitmap;
 
-use super::finding_panel::FindingPanel;
 use super::{names, samples};
 use crate::check::Report;
 use crate::dataset::{Dataset, Term};
@@ -21,10 +23,9 @@ use crate::gui::widgets::grid::{Cells, Grid};
 use crate::gui::widgets::tiles::{self, Caption, Tile, Tiles};
 use crate::gui::workspace::Session;
 use crate::sample::SampleId;
+use panel::FindingPanel;
 
 const ROW: f32 = 32.0;
-/// How many of one file's wounds its bar shows besides the row's own.
-const BAR_MARKS: usize = 200;
 
 #[derive(Default)]
 struct Summary {
@@ -202,7 +203,7 @@ impl Health {
                 theme::RADIUS,
                 if row == self.row { palette(ui).accent_tint } else { palette(ui).card },
             );
-            finding_row(&clipped, scene.session, &finding, rect.shrink2(vec2(10.0, 0.0)));
+            row::paint(&clipped, scene.session, &finding, rect.shrink2(vec2(10.0, 0.0)));
             layout.describe(ui, row, row == self.row, || {
                 format!("{}: {}", names::file(&finding.path), say(&finding.message))
             });
@@ -247,65 +248,6 @@ impl Health {
     }
 }
 
-fn finding_row(ui: &Ui, session: &Session, finding: &Finding, rect: Rect) {
-    let colours = palette(ui);
-    let (name, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.17).max(90.0));
-    let (middle, message) = rest.split_left_right_at_x(rest.left() + rest.width() * 0.3);
-    widgets::line(
-        ui,
-        name.with_max_x(name.right() - 8.0),
-        Align::Min,
-        names::file(&finding.path),
-        theme::strong(theme::TEXT),
-        colours.text,
-    );
-    widgets::line(
-        ui,
-        message.with_min_x(message.left() + 12.0),
-        Align::Min,
-        say(&finding.message),
-        theme::text(theme::TEXT),
-        colours.text,
-    );
-    if !finding.kind.is_error() {
-        widgets::line(
-            ui,
-            middle,
-            Align::Min,
-            names::finding(finding.kind),
-            theme::text(theme::TEXT),
-            colours.weak,
-        );
-        return;
-    }
-    let bar = Rect::from_center_size(middle.center(), vec2(middle.width(), 11.0));
-    let Some(index) = finding.part else {
-        ui.painter().rect_filled(bar, 3, colours.damage);
-        return;
-    };
-    let (dataset, report) = (&session.stored, session.report());
-    let part = &dataset.parts()[index];
-    let all_doubtful = part.samples > 1
-        && dataset.doubtful().range_cardinality(part.entries.clone()) == u64::from(part.samples);
-    ui.painter().rect_filled(bar, 3, if all_doubtful { colours.caution } else { colours.sound });
-    let size = part.about.size.max(part.entries.clone().last().map_or(1, |id| dataset.entry(id).end())).max(1)
-        as f32;
-    let mark = |finding: &Finding, grow: f32| {
-        // An image folder's findings name their own file, so the place comes from the entry.
-        let own = finding.offset.filter(|_| finding.path == part.path());
-        let Some(offset) = own.or(finding.sample.map(|id| dataset.entry(id).offset)) else { return };
-        let width = (bar.width() * finding.length as f32 / size).clamp(4.0, bar.width());
-        let left = (bar.left() + bar.width() * offset as f32 / size).min(bar.right() - width);
-        ui.painter().rect_filled(
-            Rect::from_x_y_ranges(left..=left + width, bar.y_range().expand(grow)),
-            1,
-            colours.damage,
-        );
-    };
-    report.errors_in(dataset, index).take(BAR_MARKS).for_each(|other| mark(other, 0.0));
-    mark(finding, 3.0);
-}
-
 fn twins(ui: &mut Ui, scene: &mut Scene, ids: [SampleId; 2]) {
     widgets::section(ui, t!("Side by side"));
     let side = (ui.available_height() - 90.0).min(ui.available_width() / 2.0 - theme::GAP).clamp(60.0, 260.0);
@@ -316,7 +258,7 @@ fn twins(ui: &mut Ui, scene: &mut Scene, ids: [SampleId; 2]) {
                 egui::Layout::top_down(Align::Center),
                 |ui| {
                     let (dataset, place) = (scene.dataset(), scene.dataset().place(id));
-                    if tiles::strip(ui, scene, &[id], 1, &Caption::Record).is_some() {
+                    if widgets::strip::show(ui, scene, &[id], 1, &Caption::Record).is_some() {
                         scene.act(Work::Reveal(id, vec![Term::Part(dataset.part(id).path().to_owned())]));
                     }
                     ui.add(egui::Label::new(names::file(place.path)).truncate());

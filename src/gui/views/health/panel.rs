@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use super::names;
 use crate::dataset::Term;
 use crate::error::Result;
 use crate::export::Target;
@@ -15,6 +14,7 @@ use crate::gui::language::{say, t};
 use crate::gui::scene::Scene;
 use crate::gui::task::Derived;
 use crate::gui::theme;
+use crate::gui::views::names;
 use crate::gui::widgets::{self, hex};
 
 const ROWS_BEFORE: u64 = 2;
