@@ -173,7 +173,7 @@ impl<F: Framing> Recovery<'_, F> {
         }
         let length = end - gap;
         let (kind, message) = match (scan.records().checked_sub(1), resume) {
-            (_, None) if is_cut || length < 4 => {
+            (_, None) if is_cut || length <= 4 => {
                 (Truncated, msg!("The file ends inside record {0}.", scan.records()))
             }
             (None, _) => (Unreadable, msg!("{0} unreadable bytes come before the first record.", length)),

@@ -80,7 +80,13 @@ impl<const HEADER: usize> Framing for Gnt<HEADER> {
                 .shape(header)
                 .map_or(Frame::Junk, |shape| Frame::Record((HEADER + shape.values()) as u64)),
             Err(_) if bytes.is_empty() => Frame::End,
-            Err(_) if bytes.len() >= 4 && Self::is_possible(LE::read_u32(bytes).into()) => Frame::End,
+            // Black pixels that were pushed out of the last record spell a size too, but no tag.
+            Err(_)
+                if matches!(bytes, [_, _, _, _, 1..=255, ..])
+                    && Self::is_possible(LE::read_u32(bytes).into()) =>
+            {
+                Frame::End
+            }
             Err(_) => Frame::Junk,
         }
     }

@@ -193,3 +193,9 @@ fn an_npz_opens_as_its_splits() {
     assert_eq!(sandbox.info("mnist.npz").exits(0).each("files", "split"), ["test", "train"]);
     assert_eq!(sandbox.list("mnist.npz").column("label"), ["4", "9", "4", "9"]);
 }
+
+#[test]
+fn an_npy_cut_inside_its_header_is_reported() {
+    let file = npy("|u1", "(2, 10, 10)", &noise(0, 200));
+    Sandbox::with("x.npy", &file[..100]).info("x.npy").exits(2).finds(&["truncated"]);
+}

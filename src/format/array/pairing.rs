@@ -79,7 +79,8 @@ pub fn arrange(
     }
     let mut plans = Vec::new();
     for ((home, set), mut files) in sets {
-        if files.iter().any(|file| file.source.was_named()) {
+        // Where a whole folder was opened, what lies beside a file is already known.
+        if files.iter().any(|file| file.source.was_named() || file.source.folder() != home) {
             files.extend(files_beside(format, &files, listing, findings));
         }
         let files = without_copies(files);
