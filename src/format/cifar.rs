@@ -36,7 +36,7 @@ impl Format for Cifar {
         let is_class = |byte: &&u8| **byte <= LAST_CLASS;
         let labelled = head.iter().step_by(RECORD).take(records).filter(is_class).count();
         let by_chance = head.iter().filter(is_class).count() * 2 > head.len();
-        let regular = (records >= 4 || head.len() % RECORD == 0) && labelled * 4 >= records * 3;
+        let regular = (records >= 4 || head.len().is_multiple_of(RECORD)) && labelled * 4 >= records * 3;
         labelled > 0 && (regular && !by_chance || named && head.iter().any(|byte| *byte > LAST_CLASS))
     }
 

@@ -46,7 +46,8 @@ impl Lines {
         // The edge of black ink spells a count too, but hardly the tags behind it.
         let first_tags = input.bytes(offset + 4, count.min(4) as usize * self.tag_size);
         let labels = first_tags.chunks_exact(self.tag_size).map(label);
-        if labels.filter(|label| matches!(label, Label::Invalid(_))).count() * 2 > count.min(4) as usize {
+        let valid = labels.clone().filter(|label| !matches!(label, Label::Invalid(_))).count();
+        if valid == 0 || valid * 2 < labels.len() {
             return Err(Frame::Junk);
         }
         let tags_end = 4 + u64::from(count) * self.tag_size as u64;

@@ -35,7 +35,7 @@ impl Drawing {
         let point = |bytes: &[u8; 4]| [LE::read_i16(bytes).into(), LE::read_i16(&bytes[2..]).into()];
         let strokes = points.strip_suffix(&[END_OF_STROKE])?.split(|point| *point == END_OF_STROKE);
         let mut strokes: Vec<Vec<Point>> = strokes.map(|stroke| stroke.iter().map(point).collect()).collect();
-        if strokes.len() != usize::from(LE::read_u16(&record[6..])) || points.contains(&END_OF_CHARACTER) {
+        if strokes.len() != usize::from(LE::read_u16(&record[6..])) {
             return None;
         }
         let bound = |axis: usize, pick: fn(f32, f32) -> f32| {
@@ -50,6 +50,10 @@ impl Drawing {
         let side = |span: f32| (span * scale + 2.0 * MARGIN).ceil() as u64;
         Some(Self { shape: Shape::new(side(width), side(height), 1)?, strokes })
     }
+}
+
+fn has_end_mark(record: &[u8]) -> bool {
+    record.as_chunks().0.contains(&END_OF_CHARACTER)
 }
 
 impl Framing for Pot {
@@ -73,7 +77,10 @@ impl Framing for Pot {
         }
         // The end mark makes a header strong. Without it, only a valid tag suggests a cut record.
         match input.array(offset + length - 4) {
-            Some(END_OF_CHARACTER) => Frame::Record(length),
+            // A damaged size may reach the end mark of a later record.
+            Some(END_OF_CHARACTER) if !has_end_mark(input.bytes(offset, length as usize - 4)) => {
+                Frame::Record(length)
+            }
             None if gbk::character([header[3], header[2]]).is_some() => Frame::Record(length),
             _ => Frame::Junk,
         }

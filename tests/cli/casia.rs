@@ -83,6 +83,24 @@ fn pot_strokes_are_drawn_where_the_pen_went() {
 }
 
 #[test]
+fn a_size_that_reaches_a_later_end_mark_costs_only_its_record() {
+    let file = ['A', 'B', 'C', 'D'].map(|label| pot_record(label, &[&[[1, 1], [9, 9]]])).concat();
+    let list = Sandbox::with("a.pot", spliced(&file, 24..25, &[48])).list("a.pot").exits(1);
+    assert_eq!(list.column("label"), ["A", "C", "D"]);
+}
+
+#[test]
+fn zeros_pushed_out_of_the_last_record_are_not_taken_for_a_cut_header() {
+    let pixels = [&noise(0, 96)[..], &[0; 4]].concat();
+    let page = [dgrl_header(1), dgrl_line("天", 10, &pixels)].concat();
+    for (name, file) in [("a.gnt", gnt_record('天', 10, &pixels)), ("a.dgrl", page)] {
+        let inside = file.len() - 50;
+        let sandbox = Sandbox::with(name, spliced(&file, inside..inside, b"extra"));
+        assert_eq!(sandbox.list(name).exits(1).doubtful(), [0], "{name}");
+    }
+}
+
+#[test]
 fn a_wrong_stroke_count_is_damage() {
     let record = pot_record('啊', &[&[[1, 1], [9, 9]]]);
     let sandbox = Sandbox::with("a.pot", [record.clone(), spliced(&record, 6..7, &[2]), record].concat());

@@ -83,7 +83,7 @@ fn a_file_that_changes_while_open_gives_an_error_and_never_other_pixels() {
         |sandbox| std::fs::remove_file(sandbox.path("a.gnt")).unwrap(),
         |sandbox| std::fs::rename(sandbox.path("other.gnt"), sandbox.path("a.gnt")).unwrap(),
     ];
-    let packings: [fn(&[u8]) -> Vec<u8>; 3] = [<[u8]>::to_vec, gzip, |file| zip(&[("a.gnt", file)])];
+    let packings = [<[u8]>::to_vec, gzip, |file: &[u8]| zip(&[("a.gnt", file)])];
     for (change, pack) in changes.into_iter().flat_map(|change| packings.map(|pack| (change, pack))) {
         let sandbox = Sandbox::with("a.gnt", pack(&gnt("ABC")));
         sandbox.write("other.gnt", pack(&flipped(&gnt("ABC"), 2500)));
@@ -91,7 +91,7 @@ fn a_file_that_changes_while_open_gives_an_error_and_never_other_pixels() {
         let dataset = Dataset::open(&[sandbox.path("a.gnt")], &options, &Progress::default()).unwrap();
         assert_eq!(dataset.image(1).unwrap().pixels, noise(1, 990));
         change(&sandbox);
-        let message = dataset.image(2).err().expect("no pixels").to_string();
+        let message = dataset.image(2).expect_err("no pixels").to_string();
         assert!(message.contains("a.gnt: The file has changed or gone"), "{message}");
     }
 }

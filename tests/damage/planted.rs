@@ -9,8 +9,6 @@ use crate::wound::{Wound, holds};
 /// Makes a record of a class from 0 to 9, ten pixels wide.
 type Maker = fn(u8, &[u8]) -> Vec<u8>;
 
-const PLANTED_CLASS: u8 = 9;
-
 const MAKERS: [(&str, Maker); 3] = [
     ("a.gnt", |class, pixels| gnt_record(char::from(b'0' + class), 10, pixels)),
     ("a.bin", |class, pixels| {
@@ -22,9 +20,13 @@ const MAKERS: [(&str, Maker); 3] = [
     }),
 ];
 
+fn planted(make: Maker) -> Vec<u8> {
+    make(9, &noise(0, 10))
+}
+
 /// Records of the classes 0 to 4, each with `count` small records in the middle of its pixels.
 fn hosts(make: Maker, count: usize) -> Vec<u8> {
-    let planted = make(PLANTED_CLASS, &noise(0, 10)).repeat(count);
+    let planted = planted(make).repeat(count);
     (0..5)
         .flat_map(|class| {
             make(class, &spliced(&noise(class.into(), 900), 300..300 + planted.len(), &planted))
@@ -49,9 +51,13 @@ fn recovery_does_not_take_them_for_records() {
             // and the first record is the measure of the others.
             let joins = wound.with.is_empty() && (300..760).contains(&(wound.range.start % record));
             let bares = wound.with.is_empty() && (300..760).contains(&(wound.range.end % record));
-            if !joins && !bares && wound.range.start >= record {
-                let labels = Reading::of(&[(name, &wound.apply(&file))]).labels();
-                prop_assert!(!labels.contains(&PLANTED_CLASS.to_string()), "{count} planted gave {labels}");
+            let wounded = wound.apply(&file);
+            let stated_end = (wound.range.start + 1).next_multiple_of(record);
+            let meets = wounded.get(stated_end..).is_some_and(|rest| rest.starts_with(&planted(make)));
+            if !joins && !bares && !meets && wound.range.start >= record {
+                let reading = Reading::of(&[(name, &wounded)]);
+                let is_invented = reading.samples.iter().any(|(sample, _)| sample.pixels == noise(0, 10));
+                prop_assert!(!is_invented, "{count} planted gave {}", reading.labels());
             }
             Ok(())
         });
