@@ -39,8 +39,10 @@ pub fn open_window(input: Input) -> Result<()> {
     _ = rayon::ThreadPoolBuilder::new()
         .start_handler(|_| crate::platform::work_in_background())
         .build_global();
-    let folders = Folders::of_user();
-    let (_, settings) = settings::SettingsFile::load(&folders.data);
+    // Made before the window, so that indexing starts while the graphics driver loads.
+    let ctx = egui::Context::default();
+    let app = App::new(&ctx, Folders::of_user(), launch);
+    let settings = app.settings();
     let viewport = egui::ViewportBuilder::default()
         .with_title("Glyphscope")
         .with_app_id("glyphscope")
@@ -49,11 +51,7 @@ pub fn open_window(input: Input) -> Result<()> {
         .with_min_inner_size(SMALLEST_WINDOW)
         .with_maximized(settings.maximized);
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let shown = eframe::run_native(
-        "Glyphscope",
-        options,
-        Box::new(|window| Ok(Box::new(App::new(&window.egui_ctx, folders, launch)))),
-    );
+    let shown = eframe::run_native_ext("Glyphscope", options, Some(ctx), Box::new(|_| Ok(Box::new(app))));
     shown.map_err(|error| {
         // winit puts its own source position before the cause.
         let cause = error.to_string();

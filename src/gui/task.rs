@@ -1,11 +1,15 @@
 //! Work that happens off the drawing thread, so that no frame waits for it.
 
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use egui::{Context, Id};
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+
+/// Most derived values take less than this, and then need not wait for the next frame.
+const GRACE: Duration = Duration::from_millis(1);
 
 /// Held by whatever is at work for a window.
 #[derive(Clone, Default)]
@@ -113,16 +117,18 @@ impl<Key: PartialEq, T: Send + 'static> Derived<Key, T> {
     where
         Work: FnOnce() -> T + Send + 'static,
     {
-        let arrived = self.running.as_ref().and_then(|(_, task)| task.poll());
-        let is_new = arrived.is_some();
-        if let Some(value) = arrived {
-            self.value = self.running.take().map(|(key, _)| (key, value));
-        }
+        let mut is_new = self.collect(Duration::ZERO);
         if self.running.is_none() && self.key() != Some(&key) {
             let work = work();
             self.running = Some((key, Task::spawn(ctx, |_| work())));
+            is_new |= self.collect(GRACE);
         }
         is_new
+    }
+
+    fn collect(&mut self, patience: Duration) -> bool {
+        let arrived = self.running.as_ref().and_then(|(_, task)| task.result.recv_timeout(patience).ok());
+        arrived.map(|value| self.value = self.running.take().map(|(key, _)| (key, value))).is_some()
     }
 
     /// The latest value, which may be that of an earlier key.

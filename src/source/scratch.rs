@@ -14,6 +14,8 @@ use crate::platform;
 const BLOCK: u64 = 1 << 20;
 /// Unpacking goes this far at a time, so a writer's file is done in one go and frees its decoder.
 const STRIDE: u64 = 32 << 20;
+/// Enough for the first screen of thumbnails.
+const FIRST_STRIDE: u64 = 2 << 20;
 
 /// One nameless file for a whole dataset. The system deletes it however the process ends.
 pub struct Scratch {
@@ -70,9 +72,12 @@ impl Spill {
     pub fn read_at(&mut self, source: &Source, offset: u64, buffer: &mut [u8]) -> Result<usize, Fault> {
         let scratch = &source.root.scratch;
         let end = offset.saturating_add(buffer.len() as u64);
-        while !self.is_whole() && self.size < end.div_ceil(STRIDE).saturating_mul(STRIDE) {
+        let stride = if end <= FIRST_STRIDE { FIRST_STRIDE } else { STRIDE };
+        while !self.is_whole() && self.size < end.div_ceil(stride).saturating_mul(stride) {
             self.grow(source, scratch)?;
         }
+        // A thousand idle decoders would cost more than going over these bytes again.
+        self.stream.take_if(|_| self.size <= FIRST_STRIDE);
         let (mut position, end) = (offset, end.min(self.size));
         while position < end {
             let count = (end - position).min(BLOCK - position % BLOCK);
@@ -84,9 +89,15 @@ impl Spill {
         Ok((position - offset) as usize)
     }
 
+    fn resume(&self, source: &Source) -> Result<Stream, Fault> {
+        let mut stream = source.stream(&Meter::default())?;
+        io::copy(&mut stream.by_ref().take(self.size), &mut io::sink())?;
+        Ok(stream)
+    }
+
     fn grow(&mut self, source: &Source, scratch: &Scratch) -> Result<(), Fault> {
         if self.pending.is_empty() {
-            let mut stream = self.stream.take().map_or_else(|| source.stream(&Meter::default()), Ok)?;
+            let mut stream = self.stream.take().map_or_else(|| self.resume(source), Ok)?;
             self.pending.reserve(BLOCK as usize);
             // Indexing reports a damaged stream; here it only marks where the bytes end.
             _ = stream.by_ref().take(BLOCK).read_to_end(&mut self.pending);

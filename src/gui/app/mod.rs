@@ -85,6 +85,10 @@ impl App {
         app
     }
 
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// Whether any work is going on behind the window in `ctx`.
     pub fn is_busy(ctx: &Context) -> bool {
         Busy::is_anything(ctx)

@@ -13,6 +13,9 @@ use crate::image::{Image, Resample};
 use crate::message::{msg, printable};
 use crate::sample::SampleId;
 
+/// Workers pause when this many wait, which caps a frame's uploads and keeps them fresh.
+const UPLOADS_PER_FRAME: usize = 512;
+
 pub struct Thumbnail {
     pub image: Image,
     pub paper: Option<egui::Color32>,
@@ -61,13 +64,11 @@ impl Loader {
         }
     }
 
-    /// Up to `most` finished thumbnails, and whether more are waiting.
-    pub fn collect(&self, most: usize) -> (Vec<Loaded>, bool) {
+    pub fn collect(&self) -> Vec<Loaded> {
         let mut desk = self.0.0.lock();
-        let count = desk.loaded.len().min(most);
-        let loaded: Vec<_> = desk.loaded.drain(..count).collect();
+        let loaded = std::mem::take(&mut desk.loaded);
         loaded.iter().for_each(|(key, _)| _ = desk.taken.remove(key));
-        (loaded, !desk.loaded.is_empty())
+        loaded
     }
 }
 
@@ -82,7 +83,9 @@ fn work(desk: &Mutex<Desk>, wake: &Condvar, ctx: &egui::Context) {
     loop {
         let (dataset, key) = {
             let mut desk = desk.lock();
-            wake.wait_while(&mut desk, |desk| desk.wanted.is_empty() && !desk.closed);
+            wake.wait_while(&mut desk, |desk| {
+                (desk.wanted.is_empty() || desk.taken.len() >= UPLOADS_PER_FRAME) && !desk.closed
+            });
             let Some(key) = desk.wanted.pop().filter(|_| !desk.closed) else { return };
             if !desk.taken.insert(key) {
                 continue;

@@ -22,7 +22,6 @@ use loader::{Content, Loader};
 /// Thumbnails are made at these sizes. No step is so large that drawing a little smaller aliases.
 const SIDES: [u16; 15] = [16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048];
 const KEPT_TEXTS: NonZero<usize> = NonZero::new(20_000).unwrap();
-const UPLOADS_PER_FRAME: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Subject {
@@ -81,12 +80,8 @@ impl Thumbnails {
     pub fn begin_frame(&mut self, ctx: &Context) -> Vec<Message> {
         self.atlas.begin_frame();
         self.drawn = 0;
-        let (loaded, more) = self.loader.collect(UPLOADS_PER_FRAME);
-        if more {
-            ctx.request_repaint();
-        }
         let (mut thumbnails, mut lost_files) = (Vec::new(), Vec::new());
-        for (key, result) in loaded {
+        for (key, result) in self.loader.collect() {
             match result {
                 Ok(Content::Picture(thumbnail)) => thumbnails.push((key, thumbnail)),
                 Ok(Content::Text(id, text)) => _ = self.texts.put(id, text),
