@@ -93,7 +93,7 @@ impl Hand {
             slant: random.random_range(-0.06..0.2),
             rise: random.random_range(0.0..0.2),
             wobble: random.random_range(0.018..0.04),
-            weight: random.random_range(-2.4..-0.4),
+            weight: random.random_range(-1.8..-0.3),
             darkness: random.random_range(0.7..0.95),
             random,
         }

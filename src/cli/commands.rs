@@ -9,7 +9,7 @@ use super::terminal::{say, with_bar};
 use super::text::{self, Row};
 use super::{Failure, args};
 use crate::check::{self, Report};
-use crate::dataset::{Dataset, Filter, MarkKind, Marks, OpenOptions, Review, Term};
+use crate::dataset::{Dataset, Filter, Marks, OpenOptions, Review, Term};
 use crate::error::{Error, Result, refuse};
 use crate::finding::Finding;
 use crate::message::{msg, some_of};
@@ -116,14 +116,7 @@ impl<W: Write> Run<W> {
         let dataset = Arc::new(marks.relabel(&stored));
         drop(stored);
         let (filter, ids) = select(&dataset, &export.filter)?;
-        let scope = export::Scope {
-            ids: ids.into(),
-            classes: filter.classes().cloned().collect(),
-            rejected: marks.of_kind(MarkKind::Rejected),
-            relabelled: marks.of_kind(MarkKind::Relabelled),
-            chosen_by: export::filter_arguments(&dataset, &filter),
-            dataset,
-        };
+        let scope = export::Scope::new(dataset, ids.into(), Some(&filter), &marks);
         self.progress.cancel_on_interrupt();
         let outcome =
             with_bar(&self.progress, || export::run(&scope, &export.options, &export.out, &self.progress))?;

@@ -106,25 +106,23 @@ impl<'a> Row<'a> {
     }
 }
 
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count as u64), if count == 1 { one } else { many })
-}
-
 pub fn write_overview(out: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
     let (census, parts) = (Census::of(dataset, 0..dataset.len()), dataset.parts());
-    let (samples, classes) =
-        (counted(census.samples, "sample", "samples"), counted(census.classes.len(), "class", "classes"));
-    writeln!(out, "{samples} in {classes}, from {}", counted(parts.len(), "file", "files"))?;
-    let others = parts.iter().map(|part| part.others as usize).sum();
-    for (count, one, many) in [
-        (others, "record that is no image", "records that are no images"),
-        (dataset.doubtful().len() as usize, "doubtful sample", "doubtful samples"),
-        (dataset.finding_count(), "error", "errors"),
-    ] {
-        if count > 0 {
-            writeln!(out, "{}", counted(count, one, many))?;
-        }
-    }
+    let totals = msg!(
+        "{0 sample|samples} in {1 class|classes}, from {2 file|files}",
+        census.samples,
+        census.classes.len(),
+        parts.len()
+    );
+    writeln!(out, "{totals}")?;
+    let others: usize = parts.iter().map(|part| part.others as usize).sum();
+    let (doubtful, errors) = (dataset.doubtful().len() as usize, dataset.finding_count());
+    let remarks = [
+        (others, msg!("{0 record that is no image|records that are no images}", others)),
+        (doubtful, msg!("{0 doubtful sample|doubtful samples}", doubtful)),
+        (errors, msg!("{0 error|errors}", errors)),
+    ];
+    remarks.iter().filter(|(count, _)| *count > 0).try_for_each(|(_, remark)| writeln!(out, "{remark}"))?;
     writeln!(out, "\nFiles")?;
     for part in parts.iter().take(SHOWN) {
         let (samples, split) = (grouped(part.samples.into()), part.split().map_or("", |split| split.name()));
@@ -164,12 +162,12 @@ pub fn write_findings(out: &mut impl Write, dataset: &Dataset, report: &Report) 
         .map(|(kind, found)| format!("{} {}", grouped(found.len()), kind.name()))
         .collect();
     let verdict = if kinds.is_empty() { "nothing found".to_owned() } else { kinds.join(", ") };
-    writeln!(out, "Checked {}: {verdict}", counted(dataset.sample_count(), "sample", "samples"))
+    writeln!(out, "Checked {}: {verdict}", msg!("{0 sample|samples}", dataset.sample_count()))
 }
 
 pub fn write_outcome(out: &mut impl Write, plan: &Plan, folder: &Path) -> io::Result<()> {
     let (samples, classes) =
-        (counted(plan.ids.len(), "sample", "samples"), counted(plan.class_count(), "class", "classes"));
+        (msg!("{0 sample|samples}", plan.ids.len()), msg!("{0 class|classes}", plan.class_count()));
     let splits: Vec<_> = plan.describe_splits().map(|split| split.to_string()).collect();
     let splits = if splits.is_empty() { String::new() } else { format!(" ({})", splits.join(", ")) };
     writeln!(out, "Wrote {samples} in {classes} to {}{splits}", printable(&folder.to_string_lossy()))?;

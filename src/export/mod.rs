@@ -18,7 +18,7 @@ mod write;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use command_line::{command_line, filter_arguments};
+pub use command_line::command_line;
 pub use options::{DEFAULT_SHARD_MEGABYTES, Fit, HoldoutBy, Options, Schema, Size, Target};
 pub use plan::{Plan, Scope};
 pub use reason::Reason;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use roaring::RoaringBitmap;
 
+use super::command_line::filter_arguments;
 use super::numbering::Numbering;
 use super::options::{HoldoutBy, Options, Target};
 use super::reason::Reason;
 use super::sink;
 use super::subset::Chooser;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Filter, MarkKind, Marks};
 use crate::error::{Result, refuse};
 use crate::label::Label;
 use crate::message::{Message, msg, some_of};
@@ -47,6 +48,18 @@ impl Scope {
             ids.extend(numbering.listed_ids());
         }
         ids
+    }
+
+    /// `filter` is the one that gave `ids`; `None` if they were picked by hand.
+    pub fn new(dataset: Arc<Dataset>, ids: Arc<[SampleId]>, filter: Option<&Filter>, marks: &Marks) -> Self {
+        Self {
+            ids,
+            classes: filter.into_iter().flat_map(Filter::classes).cloned().collect(),
+            rejected: marks.of_kind(MarkKind::Rejected),
+            relabelled: marks.of_kind(MarkKind::Relabelled),
+            chosen_by: filter.and_then(|filter| filter_arguments(&dataset, filter)),
+            dataset,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use roaring::RoaringBitmap;
 use tempfile::TempDir;
 
+use super::command_line::filter_arguments;
 use super::*;
 use crate::dataset::{Dataset, Filter, OpenOptions, Term};
 use crate::{Label, Split, demo};

@@ -143,6 +143,18 @@ fn trailing_bytes_are_reported_in_either_file() {
 }
 
 #[test]
+fn images_that_have_slipped_are_doubtful_and_those_of_a_cut_file_are_not() {
+    // Ink in the middle of each, as in every real set.
+    let image = |seed| [vec![0; 30], noise(seed, 40), vec![0; 30]].concat();
+    let file = idx(0x08, &[400, 10, 10], &(0..400).flat_map(image).collect::<Vec<_>>());
+    let doubtful = |file: Vec<u8>| Sandbox::with(IMAGES, file).list(IMAGES).exits(1).doubtful().len();
+    assert_eq!(doubtful(spliced(&file, 20_000..20_013, &[])), 399);
+    assert_eq!(doubtful(gzip(&spliced(&file, 20_000..20_000, &[7; 13]))), 400);
+    assert_eq!(doubtful(file[..20_029].to_vec()), 0);
+    assert_eq!(doubtful([file, vec![7; 13]].concat()), 1);
+}
+
+#[test]
 fn a_failed_checksum_in_the_labels_makes_every_sample_doubtful() {
     let labels = gzip(&idx_labels(&[7, 8]));
     let sandbox = pair(idx_images(0, 2), flipped(&labels, labels.len() - 6));

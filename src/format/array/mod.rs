@@ -3,6 +3,7 @@
 mod known_sets;
 mod names;
 mod pairing;
+mod slip;
 
 use std::sync::Arc;
 
@@ -250,10 +251,23 @@ impl Format for Arrays {
         let (found, rest) = (scan.records(), scan.drain(input)?.saturating_sub(offset));
         // So much left over means that the header misstates the images, as with cut colour data.
         let misstated = u64::from(found) == array.count() && rest > length && rest > array.payload() / 2;
-        if misstated || labels.is_some_and(|labels| labels.tainted || labels.array.count() != array.count()) {
+        let has_slipped = slip::has_slipped(&plan.source, array.start..offset + rest, length);
+        if misstated
+            || has_slipped
+            || labels.is_some_and(|labels| labels.tainted || labels.array.count() != array.count())
+        {
             scan.doubt_all();
         }
-        if u64::from(found) < array.count() {
+        if has_slipped {
+            let message =
+                msg!("Bytes were lost or inserted somewhere in the file, so any image may be shifted.");
+            let kind = if u64::from(found) < array.count() {
+                FindingKind::Truncated
+            } else {
+                FindingKind::Unreadable
+            };
+            scan.damage(kind, offset, rest, message);
+        } else if u64::from(found) < array.count() {
             scan.damage(
                 FindingKind::Truncated,
                 offset,

@@ -1,13 +1,12 @@
 //! What the dialog's choices would write: counts, size, pixels, and the equal command.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use egui::{Align, Context, Rect, RichText, Sense, TextureHandle, Ui, pos2, vec2};
 
 use super::form::{Form, Which};
 use crate::check::Report;
-use crate::dataset::{Filter, MarkKind, Marks};
+use crate::dataset::{Filter, Marks};
 use crate::error::Result;
 use crate::export::{self, Options, Plan, Reason, Scope};
 use crate::gui::language::{say, t};
@@ -47,16 +46,14 @@ impl Preview {
         let (ctx, listed, options) = (ctx.clone(), session.lister(), form.options());
         let report = session.report();
         move || {
-            let scope = Scope {
-                ids: selection.as_ref().map_or_else(
-                    || filter.select(&dataset, &listed).into(),
-                    |selection| selection.iter().collect::<Arc<[_]>>(),
+            let scope = match selection {
+                Some(selection) => Scope::new(dataset, selection.iter().collect(), None, &marks),
+                None => Scope::new(
+                    dataset.clone(),
+                    filter.select(&dataset, &listed).into(),
+                    Some(&filter),
+                    &marks,
                 ),
-                classes: filter.classes().cloned().collect(),
-                rejected: marks.of_kind(MarkKind::Rejected),
-                relabelled: marks.of_kind(MarkKind::Relabelled),
-                chosen_by: export::filter_arguments(&dataset, &filter).filter(|_| selection.is_none()),
-                dataset,
             };
             Self { planned: plan(&ctx, &scope, &options, &report), scope }
         }
