@@ -4,7 +4,7 @@ mod sizes;
 mod twins;
 mod zeroed;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use parking_lot::Mutex;
 use roaring::RoaringBitmap;
@@ -34,6 +34,7 @@ pub struct Report {
     damage: Vec<Finding>,
     /// By kind, then in file order.
     flags: Vec<Flag>,
+    kinds: BTreeSet<FindingKind>,
 }
 
 pub struct Unfit {
@@ -85,7 +86,8 @@ pub fn run(dataset: &Dataset, progress: &Progress) -> Result<Report> {
     flags.extend(twins.into_iter().chain(sizes));
     flags.sort_unstable();
     damage.sort_by_key(|finding| finding.sample);
-    Ok(Report { damage, flags })
+    let kinds = damage.iter().map(|finding| finding.kind).chain(flags.iter().map(|flag| flag.kind)).collect();
+    Ok(Report { damage, flags, kinds })
 }
 
 impl Report {
@@ -140,6 +142,11 @@ impl Report {
 
     pub fn errors<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = &'a Finding> {
         dataset.findings().chain(&self.damage)
+    }
+
+    /// The kinds of finding that some sample or damage tile has.
+    pub fn kinds(&self, dataset: &Dataset) -> BTreeSet<FindingKind> {
+        &self.kinds | dataset.finding_kinds()
     }
 
     /// The errors in one part.

@@ -6,16 +6,16 @@ mod class_names;
 mod classes;
 mod discover;
 mod filter;
-mod journal;
 pub mod label_list;
-mod marks;
 mod mean;
 mod open;
 mod part;
 mod read;
+mod review;
 mod saved_index;
 pub mod search;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,14 +25,13 @@ pub use census::{Census, ClassCount, writers_without};
 use chunked::Chunked;
 pub use classes::Classes;
 pub use filter::{Filter, Sort, Term};
-pub use journal::{Journal, Review};
-pub use marks::{Change, Mark, MarkKind, Marks};
 pub use mean::{mean_of_all, mean_of_some};
 pub use open::OpenOptions;
 pub use part::Part;
 pub use read::{Batch, ReadError};
+pub use review::{Change, Journal, Mark, MarkKind, Marks, Review};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, FindingKind};
 use crate::label::Label;
 use crate::message::Message;
 use crate::sample::{ClassId, Content, Entry, SampleId};
@@ -46,6 +45,8 @@ pub struct Dataset {
     labels: Arc<Classes>,
     doubtful: RoaringBitmap,
     findings: Chunked<Finding>,
+    /// The kinds among the findings of the parts.
+    finding_kinds: BTreeSet<FindingKind>,
     notes: Vec<Message>,
     complete: bool,
 }
@@ -123,6 +124,10 @@ impl Dataset {
     /// What indexing found wrong, in file order.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter()
+    }
+
+    pub(crate) fn finding_kinds(&self) -> &BTreeSet<FindingKind> {
+        &self.finding_kinds
     }
 
     pub(crate) fn finding_count(&self) -> usize {

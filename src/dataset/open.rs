@@ -84,6 +84,7 @@ impl Dataset {
             others: 0,
             findings,
             paper: Arc::default(),
+            file_id: Arc::default(),
         });
     }
 
@@ -116,6 +117,7 @@ impl Dataset {
             sample: finding.sample.map(|entry| first + entry),
             ..finding
         };
+        self.finding_kinds.extend(batch.findings.iter().map(|finding| finding.kind));
         self.findings.extend(batch.findings.into_iter().map(placed));
         for id in batch.doubtful.into_iter().flatten().map(|entry| first + entry) {
             if self.entries.get(id as usize).is_sample() {

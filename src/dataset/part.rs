@@ -20,6 +20,7 @@ pub struct Part {
     /// Its findings, as positions among the dataset's.
     pub findings: Range<usize>,
     pub(super) paper: Arc<OnceLock<Colour>>,
+    pub(super) file_id: Arc<OnceLock<String>>,
 }
 
 impl Part {

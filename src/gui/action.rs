@@ -27,6 +27,8 @@ pub enum Pick {
     Only,
     Toggle,
     Range,
+    /// Moves there, and leaves the selection as it is.
+    Point,
 }
 
 impl Pick {

@@ -99,6 +99,8 @@ pub const TOP_BAR_HEIGHT: f32 = 46.0;
 pub const STATUS_BAR_HEIGHT: f32 = 28.0;
 pub const FILES_WIDTH: std::ops::RangeInclusive<f32> = 188.0..=232.0;
 pub const DETAILS_WIDTH: std::ops::RangeInclusive<f32> = 236.0..=300.0;
+/// The fewest points that everything fits in.
+pub const LEAST_ROOM: egui::Vec2 = vec2(800.0, 480.0);
 pub const TILE_SIZES: std::ops::RangeInclusive<f32> = 24.0..=256.0;
 
 pub fn text(size: f32) -> FontId {

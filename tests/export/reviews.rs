@@ -12,12 +12,11 @@ const LABELS: &str = "安安完";
 fn mark(record: usize, new_label: Option<char>) -> String {
     let pixels = xxh3_128_with_seed(&noise(record, 990), 30 << 32 | 33) as u64;
     let sample = xxh3_64_with_seed(LABELS.chars().nth(record).unwrap().to_string().as_bytes(), pixels);
-    let [file_id, digest] =
-        [&gnt(LABELS)[..], &sample.to_le_bytes()].map(|of| format!("{:016x}", xxh3_64(of)));
+    let file_id = format!("{:016x}", xxh3_64(&gnt(LABELS)));
     let mark = if new_label.is_some() { "relabel" } else { "reject" };
     let line = json!({
         "time": 1, "mark": mark, "label": new_label,
-        "file": "a.gnt", "file_id": file_id, "records": [record], "digest": digest,
+        "file": "a.gnt", "file_id": file_id, "records": [record], "fingerprints": [sample as u32],
     });
     format!("{line}\n")
 }

@@ -57,6 +57,21 @@ fn what_cannot_be_read_is_explained() {
 }
 
 #[test]
+fn a_download_from_a_silent_server_can_be_cancelled() {
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let home = Home::new();
+    let mut window = home.launch(Launch::default());
+    window.fill("Path or URL", &format!("http://{}/1001-f.gnt", server.local_addr().unwrap()));
+    // No settling: the download would wait for half a minute.
+    window.0.key_press(Key::Enter);
+    window.0.run_steps(3);
+    let _connection = server.accept().unwrap();
+    window.0.run_steps(3);
+    window.shows("Downloading 1001-f.gnt").click("Cancel").shows("Cancelled");
+    assert!(!home.path("cache/downloads").exists());
+}
+
+#[test]
 fn the_filter_takes_characters_pinyin_and_codes() {
     let home = Home::with_writers(2, "安按行绿a");
     let mut window = home.open("set");
@@ -238,6 +253,18 @@ fn help_comes_from_the_command_list() {
     let mut window = home.launch(Launch::default());
     window.press(Key::F1).shows("Go to record").shows("X, Delete").press(Key::Escape).lacks("Go to record");
     window.click("Menu").click("About Glyphscope").shows("Third-party notices");
+}
+
+#[test]
+fn scaling_up_stops_while_every_view_still_fits() {
+    let home = Home::with_writers(4, "安完宿");
+    home.write("set/1005-f.gnt", &demo::writer_file(5, "安完".chars())[..5000]);
+    home.write("data/settings.json", br#"{"language": "english", "zoom": 4}"#);
+    let mut window = home.open("set");
+    for (view, content) in [(Key::Num2, "Overview"), (Key::Num3, "cut short"), (Key::Num4, "The queue")] {
+        window.press_with(CTRL, view).shows(content);
+    }
+    assert!(window.0.ctx.content_rect().width() >= 799.0);
 }
 
 #[test]

@@ -116,6 +116,39 @@ fn rejecting_a_copy_spares_the_original() {
     window.press(Key::End).press(Key::X);
     window.quit();
     assert_eq!(home.open("set").click("1 rejected").tiles(), ["安, record 0 of copy.gnt"]);
+    home.open("set/1001-f.gnt").lacks("rejected");
+}
+
+#[test]
+fn one_changed_sample_costs_only_its_own_mark() {
+    let home = Home::with_writers(1, &('一'..).take(300).collect::<String>());
+    let mut window = home.open("set");
+    window.press_with(CTRL, Key::A).press(Key::X).press(Key::Home).press(Key::U);
+    window.quit();
+    let mut changed = fs::read(home.path("set/1001-f.gnt")).unwrap();
+    *changed.last_mut().unwrap() ^= 1;
+    home.write("set/1001-f.gnt", &changed);
+    home.open("set").shows("298 rejected");
+}
+
+#[test]
+fn the_large_view_marks_only_the_sample_that_it_shows() {
+    let home = Home::with_writers(1, "安完宿");
+    home.open("set").press_with(CTRL, Key::A).press(Key::Space).press(Key::X).shows("1 rejected");
+}
+
+#[test]
+fn closing_with_marks_that_could_not_be_saved_asks_first() {
+    let home = Home::with_writers(1, "安");
+    home.write("data/reviews", b"a file where the folder should be");
+    let mut window = home.open("set");
+    window
+        .press(Key::X)
+        .shows("Marks could not be saved")
+        .press_with(CTRL, Key::W)
+        .click("Stay")
+        .shows("not saved");
+    window.press_with(CTRL, Key::W).click("Lose them").shows("Open the synthetic demo");
 }
 
 #[test]
@@ -183,7 +216,7 @@ fn a_version_1_review_opens() {
     let home = Home::new();
     home.write("one.gnt", b"\x0e\0\0\0\xb0\xb2\x02\0\x02\0\x00\x40\x80\xff");
     let review = r#"{"glyphscope_review":1}
-{"time":1798884000000,"mark":"relabel","label":"宝","file":"a/b/one.gnt","file_id":"d277692d5799e334","records":[0],"digest":"08dc43605ec929ba"}
+{"time":1798884000000,"mark":"relabel","label":"宝","file":"a/b/one.gnt","file_id":"d277692d5799e334","records":[0],"fingerprints":[2722687594]}
 "#;
     home.write("data/reviews/old.jsonl", review.as_bytes());
     home.open("one.gnt").shows("relabelled from 安 to 宝");

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use egui::{Context, ViewportCommand};
+use egui::Context;
 
 use super::App;
+use super::leaving::Next;
 use crate::gui::action::{Action, Errand, Setting, Tab};
 use crate::gui::command::{Command, Group};
 use crate::gui::errands::Outcome;
@@ -12,15 +13,13 @@ use crate::gui::language::{say, t};
 use crate::gui::settings::Appearance;
 use crate::gui::views::dialogs::{Prompt, Question, Sheet};
 use crate::gui::views::export::ExportDialog;
-use crate::gui::workspace::{Request, Workspace};
+use crate::gui::workspace::Request;
 
 const ZOOM_STEP: f32 = 1.25;
 
 impl App {
     fn open(&mut self, ctx: &Context, request: Request) {
-        // The old one goes first, so that its last marks are on disk before any are loaded.
-        (self.workspace, self.export) = (None, None);
-        self.workspace = Some(Workspace::open(ctx, request, &self.folders));
+        self.leave(ctx, Next::Open(request));
     }
 
     pub(super) fn allows(&self, command: Command) -> bool {
@@ -75,8 +74,8 @@ impl App {
             (Command::PickClassNames, _) => self.errands.ask(ctx, Errand::ClassNames),
             (Command::SaveReview, _) => self.errands.ask(ctx, Errand::SaveReview),
             (Command::LoadReview, _) => self.errands.ask(ctx, Errand::LoadReview),
-            (Command::Close, _) => self.workspace = None,
-            (Command::Quit, _) => ctx.send_viewport_cmd(ViewportCommand::Close),
+            (Command::Close, _) => self.leave(ctx, Next::Close),
+            (Command::Quit, _) => self.leave(ctx, Next::Quit),
             (Command::GoToRecord, _) => self.prompt = Some(Prompt::new(Question::Record)),
             (Command::LargerTiles, _) => settings.set_tile_size((settings.tile_size * ZOOM_STEP).round()),
             (Command::SmallerTiles, _) => settings.set_tile_size((settings.tile_size / ZOOM_STEP).round()),
@@ -91,7 +90,9 @@ impl App {
                 self.open(ctx, request);
             }
             (Command::Export, Some(open)) => {
-                self.export = Some(ExportDialog::new(&open.session, &settings.export))
+                // Marking leaves the rows as they were, and the export goes by the filter as it is now.
+                open.browse.filter_again();
+                self.export = Some(ExportDialog::new(&open.session, &settings.export));
             }
             (Command::Relabel, Some(open)) => {
                 self.prompt = Some(Prompt::new(Question::Label(open.targets().len())))

@@ -1,6 +1,7 @@
 //! The window as a whole: each frame draws from the data, and then applies what the views ask for.
 
 mod apply;
+mod leaving;
 
 use std::path::PathBuf;
 
@@ -51,8 +52,7 @@ pub struct App {
     /// A word on what was just done, for the status bar.
     flash: Option<String>,
     title: String,
-    /// The user has agreed to quit, and only the export's clearing up is waited for.
-    is_quitting: bool,
+    leaving: Option<leaving::Leaving>,
     status: Status,
 }
 
@@ -76,7 +76,7 @@ impl App {
             sheet: None,
             flash: None,
             title: String::new(),
-            is_quitting: false,
+            leaving: None,
             status: Status::default(),
         };
         app.apply(ctx, Setting::Appearance(app.settings.appearance).into());
@@ -96,11 +96,12 @@ impl App {
 
     fn show_dialogs(&mut self, ui: &Ui, actions: &mut Vec<Action>) {
         match self.sheet.and_then(|sheet| sheet.ui(ui)) {
-            Some(dialogs::Answer::Quit) => {
-                self.export.iter().for_each(ExportDialog::cancel);
-                (self.is_quitting, self.sheet) = (true, None);
+            Some(dialogs::Answer::Leave) => {
+                self.leaving.iter_mut().for_each(|leaving| leaving.is_confirmed = true);
+                self.sheet = None;
+                ui.ctx().request_repaint();
             }
-            Some(dialogs::Answer::Close) => self.sheet = None,
+            Some(dialogs::Answer::Close) => (self.sheet, self.leaving) = (None, None),
             None => {}
         }
         let Some(prompt) = &mut self.prompt else { return };
@@ -124,14 +125,12 @@ impl App {
     }
 
     fn watch_window(&mut self, ctx: &Context) {
-        let is_exporting = self.export.as_ref().is_some_and(ExportDialog::is_running);
         let window = ctx.input(|input| input.viewport().clone());
-        if window.close_requested() && is_exporting {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.sheet = Some(Sheet::ConfirmQuit);
-        }
-        if self.is_quitting && !is_exporting {
-            ctx.send_viewport_cmd(ViewportCommand::Close);
+        // Scaling up stops where the views would no longer fit.
+        let most_zoom =
+            (ctx.content_rect().size() * ctx.zoom_factor() / theme::LEAST_ROOM).min_elem().max(1.0);
+        if ctx.zoom_factor() > most_zoom + 0.01 && ctx.cumulative_frame_nr() > 0 {
+            ctx.set_zoom_factor(most_zoom);
         }
         self.settings.zoom = ctx.zoom_factor();
         self.settings.maximized = window.maximized.unwrap_or(false);
@@ -171,6 +170,7 @@ impl App {
             }
         }
         self.export.iter_mut().for_each(|export| export.poll(&mut self.settings.export));
+        self.watch_for_closing(ctx);
         self.watch_window(ctx);
         self.settings_file.keep_up(ctx, &self.settings);
     }

@@ -165,12 +165,13 @@ pub fn buttons(ui: &mut Ui, confirm: String, cancel: String) -> (bool, bool) {
 pub enum Sheet {
     Shortcuts,
     About,
-    ConfirmQuit,
+    ExportRunning,
+    MarksUnsaved,
 }
 
 pub enum Answer {
     Close,
-    Quit,
+    Leave,
 }
 
 impl Sheet {
@@ -182,7 +183,7 @@ impl Sheet {
                 .show(ui, content);
             (buttons(ui, t!("Close"), String::new()).0, false)
         };
-        let ((closes, quits), escaped) = match self {
+        let ((closes, leaves), escaped) = match self {
             Self::Shortcuts => widgets::dialog(ui, "shortcuts", t!("Keyboard shortcuts"), 860.0, |ui| {
                 closable(ui, shortcuts)
             }),
@@ -193,12 +194,18 @@ impl Sheet {
                 600.0,
                 |ui| closable(ui, about),
             ),
-            Self::ConfirmQuit => widgets::dialog(ui, "quit", t!("An export is running"), 400.0, |ui| {
+            Self::MarksUnsaved => {
+                widgets::dialog(ui, "unsaved", t!("Some marks are not saved"), 400.0, |ui| {
+                    ui.label(t!("If you go on, they are lost. Saving is tried again with your next mark."));
+                    buttons(ui, t!("Stay"), t!("Lose them"))
+                })
+            }
+            Self::ExportRunning => widgets::dialog(ui, "quit", t!("An export is running"), 400.0, |ui| {
                 ui.label(t!("If you quit now, it stops, and nothing of it is kept."));
                 buttons(ui, t!("Keep exporting"), t!("Stop and quit"))
             }),
         };
-        quits.then_some(Answer::Quit).or((closes || escaped).then_some(Answer::Close))
+        leaves.then_some(Answer::Leave).or((closes || escaped).then_some(Answer::Close))
     }
 }
 

@@ -121,7 +121,7 @@ fn part_row(ui: &mut Ui, scene: &mut Scene, index: usize, is_indented: bool) {
     let name = names::file(part.path());
     let (rect, response) =
         row(ui, scene, Some(Term::Part(part.path().to_owned())), &name, part.samples.into());
-    let errors = scene.session.report().errors_in(scene.dataset(), index).count();
+    let errors = scene.session.report().errors_in(scene.dataset(), index).take(1000).count();
     let rect = rect
         .with_min_x(rect.left() + if is_indented { INDENT } else { 0.0 })
         .with_max_x(rect.right() - if errors > 0 { 26.0 } else { 0.0 });
@@ -148,7 +148,7 @@ fn row(ui: &mut Ui, scene: &mut Scene, term: Option<Term>, name: &str, count: u6
         scene.act(match Pick::from_keys(ui) {
             _ if is_chosen => Work::RemoveTerms(vec![term]),
             Pick::Only => Work::SetPlaces(vec![term]),
-            Pick::Toggle | Pick::Range => Work::AddTerms(vec![term]),
+            _ => Work::AddTerms(vec![term]),
         });
     }
     let rect = rect.shrink2(vec2(5.0, 0.0));

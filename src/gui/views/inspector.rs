@@ -7,6 +7,7 @@ use egui::{Color32, TextureHandle, Ui, Vec2, vec2};
 use super::charset::class_panel;
 use super::names;
 use crate::dataset::{Dataset, Mark, Term};
+use crate::finding::Finding;
 use crate::format::Details;
 use crate::gui::action::{Tab, Work};
 use crate::gui::command::Command;
@@ -38,6 +39,8 @@ struct Loaded {
 pub struct Inspector {
     loaded: Derived<(SampleId, Look), Loaded>,
     look_alikes: Derived<SampleId, Vec<SampleId>>,
+    /// By sample, the size of the index, and whether the pixels have been checked.
+    findings: Derived<(SampleId, u32, bool), Vec<Finding>>,
     view: PixelView,
 }
 
@@ -96,12 +99,12 @@ impl Inspector {
                 ui.available_width(),
                 ui.available_width() * if scene.session.has_lines() { 0.35 } else { 0.88 },
             );
-            draw(ui, &self.loaded, &mut self.view, size);
+            draw(ui, &self.loaded, Some(id), &mut self.view, size);
         }
         if let Some(why) = self.loaded.value().and_then(|loaded| loaded.failure.as_ref()) {
             widgets::callout(ui, palette(ui).damage_tint, |ui| ui.label(say(why)));
         }
-        warnings(ui, scene, id);
+        self.warnings(ui, scene, id);
         match dataset.label(id) {
             Label::Line(text) => {
                 _ = ui.add(
@@ -156,8 +159,37 @@ impl Inspector {
     }
 
     /// The current sample in another view of another size.
-    pub fn picture(&self, ui: &mut Ui, view: &mut PixelView, size: Vec2) {
-        draw(ui, &self.loaded, view, size);
+    pub fn picture(&self, ui: &mut Ui, view: &mut PixelView, size: Vec2, id: Option<SampleId>) {
+        draw(ui, &self.loaded, id, view, size);
+    }
+
+    /// What is known to be wrong with this entry.
+    fn warnings(&mut self, ui: &mut Ui, scene: &mut Scene, id: SampleId) {
+        let session = scene.session;
+        self.findings.update(ui.ctx(), (id, session.stored.len(), session.check.done().is_some()), || {
+            let (dataset, report) = (session.stored.clone(), session.report());
+            move || report.about_sample(&dataset, id)
+        });
+        for finding in
+            self.findings.value().into_iter().flatten().filter(|finding| finding.sample == Some(id))
+        {
+            widgets::callout(
+                ui,
+                if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint },
+                |ui| {
+                    ui.label(widgets::strong(names::titled(&names::finding(finding.kind))));
+                    ui.label(say(&finding.message));
+                },
+            );
+        }
+        if scene.session.is_doubtful(id) {
+            widgets::callout(ui, palette(ui).caution_tint, |ui| {
+                ui.label(t!("Doubtful: damage may have touched it, so exports leave it out."));
+                if ui.link(t!("See the damage")).clicked() {
+                    scene.act(Work::Show(Tab::Health));
+                }
+            });
+        }
     }
 
     fn current(&self, id: SampleId) -> Option<&Loaded> {
@@ -216,7 +248,7 @@ impl Inspector {
         if let Some(other) = widgets::strip::show(
             ui,
             scene,
-            self.look_alikes.value().map_or(&[], Vec::as_slice),
+            self.look_alikes.value().filter(|_| self.look_alikes.is_current()).map_or(&[], Vec::as_slice),
             4,
             &Caption::Writer,
         ) {
@@ -228,34 +260,21 @@ impl Inspector {
     }
 }
 
-fn draw(ui: &mut Ui, loaded: &Derived<(SampleId, Look), Loaded>, view: &mut PixelView, size: Vec2) {
-    match loaded.key().zip(loaded.value()) {
+fn draw(
+    ui: &mut Ui,
+    loaded: &Derived<(SampleId, Look), Loaded>,
+    id: Option<SampleId>,
+    view: &mut PixelView,
+    size: Vec2,
+) {
+    // Never the previous sample: a key would mark this one.
+    match loaded.key().filter(|(loaded, _)| Some(*loaded) == id).zip(loaded.value()) {
         Some((&(_, look), Loaded { picture: Some((image, texture)), paper, details, .. })) => {
             view.ui(ui, size, &Subject { image, texture, look, paper: *paper, strokes: &details.strokes });
         }
-        _ => _ = ui.allocate_space(size),
-    }
-}
-
-/// What is known to be wrong with this entry.
-fn warnings(ui: &mut Ui, scene: &mut Scene, id: SampleId) {
-    let (dataset, report) = (scene.dataset(), scene.session.report());
-    for finding in report.about_sample(dataset, id) {
-        widgets::callout(
-            ui,
-            if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint },
-            |ui| {
-                ui.label(widgets::strong(names::titled(&names::finding(finding.kind))));
-                ui.label(say(&finding.message));
-            },
-        );
-    }
-    if scene.session.is_doubtful(id) {
-        widgets::callout(ui, palette(ui).caution_tint, |ui| {
-            ui.label(t!("Doubtful: damage may have touched it, so exports leave it out."));
-            if ui.link(t!("See the damage")).clicked() {
-                scene.act(Work::Show(Tab::Health));
-            }
-        });
+        _ => {
+            let (_, rect) = ui.allocate_space(size);
+            ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).card);
+        }
     }
 }

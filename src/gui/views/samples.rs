@@ -46,7 +46,7 @@ impl Samples {
         }
         if self.enlarged {
             let size = ui.available_size() - vec2(0.0, 30.0);
-            inspector.picture(ui, &mut self.large_view, size);
+            inspector.picture(ui, &mut self.large_view, size, scene.browse.cursor);
             ui.vertical_centered(|ui| {
                 ui.weak(t!(
                     "The arrow keys move on, Ctrl and the wheel zoom, and Space goes back to the grid."
@@ -73,8 +73,9 @@ impl Samples {
         if layout.response.clicked() {
             scene.act(Work::PickRow(row, Pick::from_keys(ui)));
         }
-        if layout.response.secondary_clicked() && !scene.browse.selection.contains(rows[row]) {
-            scene.act(Work::PickRow(row, Pick::Only));
+        if layout.response.secondary_clicked() {
+            let is_selected = scene.browse.selection.contains(rows[row]);
+            scene.act(Work::PickRow(row, if is_selected { Pick::Point } else { Pick::Only }));
         }
         self.enlarged = layout.response.double_clicked()
             && scene.browse.cursor_row == Some(row)
@@ -181,7 +182,7 @@ fn header(ui: &mut Ui, scene: &mut Scene) {
             ui.separator();
             ui.small(t!("Show only"));
             let marks = [MarkKind::Rejected, MarkKind::Relabelled, MarkKind::Kept].map(Term::Mark);
-            let findings = session.report().by_kind(&session.stored).into_keys().map(Term::Finding);
+            let findings = session.report().kinds(&session.stored).into_iter().map(Term::Finding);
             for term in marks.into_iter().chain([Term::Doubtful]).chain(findings) {
                 let is_on = filter.terms.contains(&term);
                 if ui.add(egui::Button::new(names::titled(&names::term(&term))).selected(is_on)).clicked() {

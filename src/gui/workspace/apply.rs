@@ -4,7 +4,7 @@ use egui::Context;
 use roaring::RoaringBitmap;
 
 use super::Workspace;
-use crate::dataset::{Change, Filter, Mark, MarkKind, Term};
+use crate::dataset::{Change, Filter, Mark, Term};
 use crate::gui::action::{Pick, Tab, Work};
 use crate::gui::command::{Command, Group};
 use crate::sample::SampleId;
@@ -135,10 +135,15 @@ impl Workspace {
         }
     }
 
-    /// What a mark would be put on: the selection, or else the current entry.
+    /// What a mark would be put on: the current entry, with the selection if that holds it and is in view.
     pub fn targets(&self) -> RoaringBitmap {
         match self.tab {
-            Tab::Samples if !self.browse.selection.is_empty() => self.browse.selection.clone(),
+            Tab::Samples
+                if !self.views.samples.enlarged
+                    && self.browse.cursor.is_some_and(|id| self.browse.selection.contains(id)) =>
+            {
+                self.browse.selection.clone()
+            }
             _ => self.current().into_iter().collect(),
         }
     }
@@ -157,7 +162,8 @@ impl Workspace {
 
     /// Makes changes as one step that can be undone.
     pub fn change_marks(&mut self, changes: Vec<Change>) {
-        self.with_new_labels(|workspace| workspace.session.marking.change(changes));
+        self.session.marking.change(changes);
+        self.refresh_labels();
     }
 
     fn mark(&mut self, mark: Option<Mark>) {
@@ -166,8 +172,14 @@ impl Workspace {
         if dataset.sample_count() < dataset.len() as usize {
             samples = samples.iter().filter(|&id| dataset.entry(id).is_sample()).collect();
         }
+        if mark.is_none() {
+            samples &= self.session.marks().marked();
+        }
         if samples.is_empty() {
             return;
+        }
+        if let Some(row) = self.browse.cursor_row.filter(|_| self.tab == Tab::Samples) {
+            self.views.samples.grid.reveal(row);
         }
         let moves_on = self.tab == Tab::Review && mark.is_some();
         self.change_marks(vec![Change { samples, mark }]);
@@ -178,7 +190,9 @@ impl Workspace {
 
     /// Also shows the sample that was changed.
     fn undo(&mut self, back: bool) {
-        match (self.with_new_labels(|workspace| workspace.session.marking.travel(back)), self.tab) {
+        let touched = self.session.marking.travel(back);
+        self.refresh_labels();
+        match (touched, self.tab) {
             (Some(id), Tab::Review) => self.views.review.go_to(id, &self.session),
             (Some(id), Tab::Samples) if !self.browse.selection.contains(id) => {
                 _ = self.browse.go_to(id, &mut self.views.samples.grid)
@@ -187,15 +201,11 @@ impl Workspace {
         }
     }
 
-    /// Runs something that changes marks, and then brings the labels up to date.
-    fn with_new_labels<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
-        let had_new_labels = self.session.marks().count(MarkKind::Relabelled) > 0;
-        let result = change(self);
-        if had_new_labels || self.session.marks().count(MarkKind::Relabelled) > 0 {
+    fn refresh_labels(&mut self) {
+        if std::mem::take(&mut self.session.marking.labels_changed) {
             self.session.apply_new_labels();
             self.thumbnails.forget_means();
         }
-        result
     }
 
     fn step(&mut self, ctx: &Context, command: Command, pick: Pick) {

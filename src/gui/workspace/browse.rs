@@ -157,6 +157,7 @@ impl Browse {
                 ids.sort_unstable();
                 self.selection = as_set(&ids);
             }
+            (Pick::Point, _) => {}
             (Pick::Toggle, _) => {
                 (self.selection, self.range_start) = (&self.selection ^ RoaringBitmap::from([id]), Some(row))
             }

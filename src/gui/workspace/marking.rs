@@ -6,16 +6,21 @@ use std::sync::Arc;
 use egui::Context;
 use parking_lot::Mutex;
 
-use crate::dataset::{Change, Dataset, Journal, Marks, Review};
+use crate::dataset::{Change, Dataset, Journal, Mark, Marks, Review};
 use crate::error::Error;
 use crate::gui::task::{Job, Task};
 use crate::message::{Message, msg};
+use crate::progress::Progress;
 
 /// The changes that could not be saved, and why.
 type Unsaved = (Vec<Change>, Option<Error>);
 
 pub struct Marking {
     pub marks: Marks,
+    /// Changes whenever the marks do.
+    pub revision: u64,
+    /// Set when a new label has been given or taken back.
+    pub labels_changed: bool,
     folder: PathBuf,
     undo: Vec<Vec<Change>>,
     redo: Vec<Vec<Change>>,
@@ -33,6 +38,8 @@ impl Marking {
     pub fn new(folder: PathBuf) -> Self {
         Self {
             marks: Marks::default(),
+            revision: 0,
+            labels_changed: false,
             journal: Arc::new(Mutex::new(Journal::new(folder.clone()))),
             folder,
             undo: Vec::new(),
@@ -87,7 +94,11 @@ impl Marking {
                         .chain(review.notices.iter().filter(|_| stored.is_complete()))
                         .cloned(),
                 );
-                self.marks = review.marks.clone();
+                if self.marks != review.marks {
+                    // These steps knew nothing of the saved marks, and undoing them would clear those.
+                    self.undo.clear();
+                }
+                (self.marks, self.revision) = (review.marks.clone(), self.revision + 1);
                 early.iter().for_each(|change| _ = self.marks.apply(change));
             }
             Job::Stopped(error) => {
@@ -114,11 +125,20 @@ impl Marking {
     }
 
     pub fn can_travel(&self, back: bool) -> bool {
-        !if back { &self.undo } else { &self.redo }.is_empty()
+        self.is_loaded() && !if back { &self.undo } else { &self.redo }.is_empty()
     }
 
     pub fn is_loaded(&self) -> bool {
         self.early.is_none()
+    }
+
+    pub fn loading(&self) -> Option<&Progress> {
+        self.loading.progress()
+    }
+
+    /// Whether reading the folder would give these very marks, with no complaint.
+    pub fn matches_folder(&self) -> bool {
+        !self.has_failed() && self.loading.done().is_some_and(|review| review.problems.is_empty())
     }
 
     pub fn is_saving(&self) -> bool {
@@ -144,6 +164,11 @@ impl Marking {
     fn apply(&mut self, changes: Vec<Change>) -> Vec<Change> {
         let undo: Vec<_> = changes.iter().map(|change| self.marks.apply(change)).collect();
         self.early.iter_mut().for_each(|early| early.extend(changes.iter().cloned()));
+        self.labels_changed |= changes
+            .iter()
+            .chain(undo.iter().flatten())
+            .any(|change| matches!(change.mark, Some(Mark::Relabel(_))));
+        self.revision += 1;
         self.queue.extend(changes);
         undo.into_iter().rev().flatten().collect()
     }
@@ -155,7 +180,7 @@ fn save(journal: &mut Journal, dataset: &Dataset, changes: Vec<Change>) -> Unsav
     for change in changes {
         // A retry must not undo what was decided after it.
         failed.iter_mut().for_each(|earlier| earlier.samples -= &change.samples);
-        if let Err(error) = journal.append(dataset, std::slice::from_ref(&change)) {
+        if let Err(error) = journal.append(dataset, &change) {
             failed.push(change);
             why = Some(error);
         }

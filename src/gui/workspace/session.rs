@@ -145,6 +145,11 @@ impl Session {
         self.has_lines
     }
 
+    /// Whether every pixel of every file has been checked.
+    pub fn is_checked(&self) -> bool {
+        self.check.done().is_some() && self.stored.is_complete()
+    }
+
     pub fn is_indexing(&self) -> bool {
         self.indexing.progress().is_some()
     }
@@ -172,7 +177,9 @@ impl Session {
     }
 
     pub fn running(&self) -> impl Iterator<Item = &Progress> {
-        [self.indexing.progress(), self.check.progress(), self.ranking.progress()].into_iter().flatten()
+        [self.indexing.progress(), self.marking.loading(), self.check.progress(), self.ranking.progress()]
+            .into_iter()
+            .flatten()
     }
 
     /// Gives the samples that a finding or mark term stands for, on any thread.

@@ -39,7 +39,7 @@ enum Face {
 pub struct Charset {
     query: Query,
     face: Face,
-    table: Derived<(u64, Filter, Query), Table>,
+    table: Derived<([u64; 3], Filter, Query), Table>,
     grid: Grid,
     /// The class that the panel shows; with none, it shows the overview.
     cursor: Option<Label>,
@@ -51,7 +51,9 @@ pub struct Charset {
 impl Charset {
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let scope = scene.browse.filter.without_classes();
-        self.table.update(ui.ctx(), (scene.session.revision, scope.clone(), self.query.clone()), || {
+        let session = scene.session;
+        let revisions = [session.revision, session.marking.revision, session.check.done().is_some().into()];
+        self.table.update(ui.ctx(), (revisions, scope.clone(), self.query.clone()), || {
             let (dataset, listed, query) =
                 (scene.dataset().clone(), scene.session.lister(), self.query.clone());
             move || Table::new(Census::of(&dataset, scope.select(&dataset, &listed)), &query)

@@ -27,11 +27,13 @@ pub struct ExportDialog {
     form: Form,
     /// The name of the output inside whatever folder is browsed to.
     name: String,
-    preview: Derived<(Which, Options, bool, u64), Preview>,
+    preview: Derived<(Which, Options, bool, [u64; 3]), Preview>,
     /// Whether the folder as typed can be written to.
-    folder_check: Derived<String, Option<Error>>,
+    folder_check: Derived<(String, u64), Option<Error>>,
     /// Whether the folder is still the proposed one, which gives way to any that exists.
     proposal: Option<u32>,
+    /// How often the user has come back to the window, perhaps from editing a file that we read.
+    returns: u64,
     job: Job<Outcome>,
 }
 
@@ -65,6 +67,7 @@ impl ExportDialog {
             preview: Derived::default(),
             folder_check: Derived::default(),
             proposal: None,
+            returns: 0,
             job: Job::Idle,
         };
         dialog.set_parent(&habits.parent.as_ref().map_or_else(|| typed_path("~/exports"), PathBuf::from));
@@ -135,7 +138,8 @@ impl ExportDialog {
             Which::Part(path) => Filter { terms: vec![Term::Part(path.clone())] },
             Which::Selected | Which::All => Filter::default(),
         };
-        let revision = 2 * scene.session.revision + u64::from(scene.session.marking.is_loaded());
+        self.returns += u64::from(ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true))));
+        let revision = [scene.session.revision, scene.session.marking.revision, self.returns];
         let key = (self.form.which.clone(), options.clone(), self.form.applies_review, revision);
         self.preview.update(ui.ctx(), key, || Preview::work(ui.ctx(), scene, &self.form, filter));
         self.check_folder(ui);
@@ -186,8 +190,9 @@ impl ExportDialog {
 
     fn check_folder(&mut self, ui: &Ui) {
         let out = self.out();
-        self.folder_check
-            .update(ui.ctx(), self.form.folder.clone(), || move || export::vet_output(&out).err());
+        self.folder_check.update(ui.ctx(), (self.form.folder.clone(), self.returns), || {
+            move || export::vet_output(&out).err()
+        });
         let is_taken = self.folder_check.is_current() && matches!(self.folder_check.value(), Some(Some(_)));
         if let Some(number) = self.proposal.as_mut().filter(|number| is_taken && **number < 100) {
             *number += 1;
@@ -201,8 +206,8 @@ impl ExportDialog {
 
     /// Why Export cannot be pressed.
     fn obstacle(&self, scene: &Scene) -> Option<String> {
-        if scene.session.is_indexing() || !scene.session.marking.is_loaded() {
-            return Some(t!("Waiting for indexing to finish."));
+        if !scene.session.marking.is_loaded() {
+            return Some(t!("Waiting for the index and the review marks."));
         }
         if self.form.folder.trim().is_empty() {
             return Some(t!("Choose a folder to write to."));

@@ -89,6 +89,10 @@ impl Preview {
                 export::command_line(&self.scope.dataset, filter, &files, &form.options(), out)
             });
         widgets::callout(ui, palette(ui).canvas, |ui| {
+            if has_review && !scene.session.marking.matches_folder() {
+                ui.weak(t!("The review files do not hold exactly these marks, so there is no command for this. Save the review as one file to use it with --review."));
+                return;
+            }
             let Some(command) = command else {
                 ui.weak(t!("Flags cannot express a hand-made selection, or a filter on marks or findings, so there is no command for this."));
                 return;

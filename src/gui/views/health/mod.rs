@@ -89,12 +89,12 @@ impl Health {
         self.header(ui, scene);
         let count = self.listed().map_or(0, |listed| listed.len() as usize);
         if count == 0 {
-            let (title, explanation) = match session.check.done() {
-                Some(_) => (
+            let (title, explanation) = match session.is_checked() {
+                true => (
                     t!("Nothing is wrong"),
                     t!("Every record and pixel was read: no damage, blanks, duplicates, leaks or odd sizes."),
                 ),
-                None => (
+                false => (
                     t!("No damage so far"),
                     t!("Blanks, duplicates and zeroed blocks show once every pixel has been read."),
                 ),
@@ -137,17 +137,14 @@ impl Health {
 
     fn header(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let Some(summary) = self.summary.value() else { return };
-        let verdict = match (scene.session.check.done(), summary.files - summary.damaged_files) {
-            (Some(_), sound) => t!("{0} of {1 file is|files are} sound", sound, summary.files),
-            (None, sound) => t!("{0} of {1 file is|files are} sound so far", sound, summary.files),
+        let verdict = match (scene.session.is_checked(), summary.files - summary.damaged_files) {
+            (true, sound) => t!("{0} of {1 file is|files are} sound", sound, summary.files),
+            (false, sound) => t!("{0} of {1 file is|files are} sound so far", sound, summary.files),
         };
         let (_, saves) = widgets::bar(
             ui,
             |ui| ui.label(widgets::strong(verdict)),
-            |ui| {
-                ui.add_enabled(scene.session.check.done().is_some(), widgets::button(t!("Save report…")))
-                    .clicked()
-            },
+            |ui| ui.add_enabled(scene.session.is_checked(), widgets::button(t!("Save report…"))).clicked(),
         );
         if saves {
             scene.act(Action::Ask(Errand::SaveReport));

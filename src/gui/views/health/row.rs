@@ -59,7 +59,7 @@ pub fn paint(ui: &Ui, session: &Session, finding: &Finding, rect: Rect) {
         // An image folder's findings name their own file, so the place comes from the entry.
         let own = finding.offset.filter(|_| finding.path == part.path());
         let Some(offset) = own.or(finding.sample.map(|id| dataset.entry(id).offset)) else { return };
-        let width = (bar.width() * finding.length as f32 / size).clamp(4.0, bar.width());
+        let width = (bar.width() * finding.length as f32 / size).min(bar.width()).max(4.0);
         let left = (bar.left() + bar.width() * offset as f32 / size).min(bar.right() - width);
         ui.painter().rect_filled(
             Rect::from_x_y_ranges(left..=left + width, bar.y_range().expand(grow)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use roaring::RoaringBitmap;
 
-use super::Dataset;
+use crate::dataset::Dataset;
 use crate::label::Label;
 use crate::sample::SampleId;
 
@@ -52,6 +52,10 @@ impl Marks {
             .contains(id)
             .then(|| self.by_mark.iter().find(|(_, samples)| samples.contains(id)))?
             .map(|(mark, _)| mark)
+    }
+
+    pub fn marked(&self) -> &RoaringBitmap {
+        &self.marked
     }
 
     pub fn is_empty(&self) -> bool {
