@@ -6,11 +6,12 @@ mod terminal;
 mod text;
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::Error;
+use crate::error::{Error, refuse};
 pub use args::Input;
 use args::{Arguments, Command};
 
@@ -28,7 +29,7 @@ pub fn run(open_window: impl FnOnce(Input) -> crate::Result<()>) -> ExitCode {
     let Arguments { command, input } = Arguments::parse();
     let mut run = commands::Run::new(BufWriter::with_capacity(64 << 10, io::stdout().lock()));
     let done = match command {
-        None => open_window(input).map_err(Failure::from),
+        None => vet_paths(&input).and_then(|()| open_window(input)).map_err(Failure::from),
         Some(Command::Info { input, json }) => run.info(&input, json),
         Some(Command::Check { input, json }) => run.check(input, json),
         Some(Command::List { input, filter, json }) => run.list(&input, &filter, json),
@@ -50,4 +51,17 @@ pub fn run(open_window: impl FnOnce(Input) -> crate::Result<()>) -> ExitCode {
         Ok(()) => {}
     }
     ExitCode::from(u8::from(run.found_damage))
+}
+
+/// A bare word that names no file is a mistyped command, and must not open a window.
+fn vet_paths(input: &Input) -> crate::Result<()> {
+    let is_word = |path: &&PathBuf| path.to_str().is_some_and(|text| text.chars().all(char::is_alphabetic));
+    if let Some(word) = input.paths.first().filter(is_word).filter(|path| !path.exists()) {
+        let commands = Arguments::command()
+            .get_subcommands()
+            .map(|command| command.get_name().to_owned())
+            .collect::<Vec<_>>();
+        refuse!("{0} is neither a file nor a command. The commands are {1}.", word, commands.join(", "));
+    }
+    Ok(())
 }

@@ -152,13 +152,18 @@ impl Command {
             .map_or_else(|| self.name(), |key| format!("{} ({key})", self.name().trim_end_matches('…')))
     }
 
+    fn starts_typing(self) -> bool {
+        matches!(self, Self::Search | Self::Relabel | Self::GoToRecord | Self::OpenTyped)
+    }
+
     /// Takes this frame's shortcuts out of the input, each with whether Shift was down.
     pub fn pressed(ctx: &Context) -> Vec<(Self, bool)> {
-        // A focused control keeps its keys, and a text field its editing ones, so the IME is safe.
+        // A focused control keeps the keys that work it, and a text field all that type or edit.
         let (has_focus, is_typing) =
             (ctx.memory(|memory| memory.focused().is_some()), ctx.text_edit_focused());
         let is_awake = |command: Self, shortcut: &KeyboardShortcut| match shortcut.modifiers {
-            PLAIN => !has_focus || matches!(shortcut.logical_key, Key::F1 | Key::F5),
+            PLAIN if is_typing => matches!(shortcut.logical_key, Key::F1 | Key::F5),
+            PLAIN => !has_focus || command.group() != Group::Move && command != Self::Enlarge,
             _ => {
                 !is_typing
                     || !matches!(
@@ -173,10 +178,16 @@ impl Command {
                     )
             }
         };
-        let mut pressed = Vec::new();
+        let (mut pressed, mut was_taken) = (Vec::new(), false);
         ctx.input_mut(|input| {
             input.events.retain(|event| {
+                // What follows the key that opens a text field is text, even within this frame.
+                let is_text_field_open =
+                    pressed.last().is_some_and(|(command, _): &(Self, bool)| command.starts_typing());
+                let is_echo = std::mem::take(&mut was_taken) && matches!(event, Event::Text(_));
                 let (key, modifiers) = match *event {
+                    _ if is_echo => return false,
+                    _ if is_text_field_open => return true,
                     Event::Key { key, modifiers, pressed: true, .. } => (key, modifiers),
                     Event::Copy => (Key::C, CTRL),
                     Event::PointerButton { button: egui::PointerButton::Extra1, pressed: true, .. } => {
@@ -201,12 +212,9 @@ impl Command {
                     .filter(|(command, shortcut)| is_awake(*command, shortcut))
                     .map(|(command, _)| (command, modifiers.shift));
                 pressed.extend(command);
-                command.is_none()
+                was_taken = command.is_some();
+                !was_taken
             });
-            // The / that opens the filter box must not also be typed into it.
-            if !pressed.is_empty() && !is_typing {
-                input.events.retain(|event| !matches!(event, Event::Text(_)));
-            }
         });
         pressed
     }

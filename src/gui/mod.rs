@@ -15,6 +15,11 @@ mod views;
 mod widgets;
 mod workspace;
 
+use std::sync::Arc;
+
+use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup};
+use eframe::wgpu::{DeviceDescriptor, MemoryHints};
+
 pub use app::{App, Launch};
 pub use status::Status;
 
@@ -50,7 +55,12 @@ pub fn open_window(input: Input) -> Result<()> {
         .with_inner_size(settings.window_size)
         .with_min_inner_size(SMALLEST_WINDOW)
         .with_maximized(settings.maximized);
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        wgpu_options: thrifty_graphics(),
+        ..Default::default()
+    };
     let shown = eframe::run_native_ext("Glyphscope", options, Some(ctx), Box::new(|_| Ok(Box::new(app))));
     shown.map_err(|error| {
         // winit puts its own source position before the cause.
@@ -65,4 +75,17 @@ pub fn open_window(input: Input) -> Result<()> {
         )
         .into()
     })
+}
+
+/// By default wgpu reserves memory in blocks that suit a game.
+fn thrifty_graphics() -> WgpuConfiguration {
+    let mut configuration = WgpuConfiguration::default();
+    if let WgpuSetup::CreateNew(setup) = &mut configuration.wgpu_setup {
+        let usual = setup.device_descriptor.clone();
+        setup.device_descriptor = Arc::new(move |adapter| DeviceDescriptor {
+            memory_hints: MemoryHints::MemoryUsage,
+            ..usual(adapter)
+        });
+    }
+    configuration
 }

@@ -131,6 +131,27 @@ fn single_keys_sleep_while_the_input_method_types() {
 }
 
 #[test]
+fn keys_that_follow_the_slash_at_once_are_text() {
+    let home = Home::with_writers(2, "安需");
+    let mut window = home.open("set");
+    for (key, text) in [(Key::Slash, "/"), (Key::X, "x"), (Key::U, "u")] {
+        let press =
+            Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+        window.0.input_mut().events.extend([press, Event::Text(text.into())]);
+    }
+    window.settle().shows("需, xū").lacks("saved");
+}
+
+#[test]
+fn escape_takes_back_one_thing_at_a_time() {
+    let home = Home::with_writers(2, "安完");
+    let mut window = home.open("set");
+    window.filter("安").click("Menu").press(Key::Escape).lacks("Appearance").shows("2 samples");
+    window.press(Key::Slash).type_text("wan").press(Key::Escape).lacks("wan").shows("Remove 安");
+    window.press(Key::Escape).shows("4 samples");
+}
+
+#[test]
 fn one_writer_can_be_paged_through() {
     let home = Home::with_writers(2, &hanzi(300));
     let mut window = home.open("set");

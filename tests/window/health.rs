@@ -4,7 +4,7 @@ use egui::Key;
 use glyphscope::demo;
 use glyphscope::gui::Launch;
 
-use crate::support::{CTRL, Home};
+use crate::support::Home;
 
 #[test]
 fn damage_is_a_tile_a_finding_and_can_be_repaired() {
@@ -70,15 +70,18 @@ fn review_ranks_the_demos_wrong_labels_first_and_keys_decide() {
         "宝马未星白".contains(window.tiles()[0].chars().next().unwrap()),
         "the suggestion is what was drawn"
     );
-    let by_oddness = window
-        .press_with(CTRL, Key::Z)
-        .press_with(CTRL, Key::Z)
-        .press_with(CTRL, Key::Z)
-        .click("Samples")
-        .filter("室")
-        .click("Sort: file order")
-        .click("oddness")
-        .tiles();
+    window.quit();
+    let mut window = home.launch(Launch { demo: true, ..Launch::default() });
+    window
+        .click("Review")
+        .shows("No. 4,")
+        .press(Key::Home)
+        .press(Key::U)
+        .press(Key::ArrowRight)
+        .press(Key::U)
+        .press(Key::ArrowRight)
+        .press(Key::U);
+    let by_oddness = window.click("Samples").filter("室").click("Sort: file order").click("oddness").tiles();
     assert!(by_oddness.len() > 30 && by_oddness[0].ends_with("22.gnt"), "{by_oddness:#?}");
 }
 

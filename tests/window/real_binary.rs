@@ -31,6 +31,14 @@ fn the_real_window_shows_the_demo() {
     assert!(shown && is_running, "{said:#?}");
 }
 
+#[test]
+fn a_mistyped_command_opens_no_window() {
+    let run = Home::new().glyphscope().args(["inof", "data"]).assert().code(2);
+    assert!(
+        String::from_utf8_lossy(&run.get_output().stderr).contains("inof is neither a file nor a command")
+    );
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn with_no_display_it_says_why_in_a_line() {

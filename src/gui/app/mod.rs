@@ -179,7 +179,7 @@ impl App {
     pub fn draw(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         let has_dialog = self.export.is_some() || self.prompt.is_some() || self.sheet.is_some();
-        if !has_dialog && !ctx.any_popup_open() {
+        if !has_dialog && !egui::Popup::is_any_open(&ctx) {
             for (command, shift) in Command::pressed(&ctx) {
                 self.flash = None;
                 self.run(&ctx, command, shift);
@@ -233,6 +233,11 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         self.draw(ui);
+    }
+
+    /// egui lets its glyph atlas grow to the largest texture, which at 8,192 a side takes 270 MB.
+    fn raw_input_hook(&mut self, _ctx: &Context, input: &mut egui::RawInput) {
+        input.max_texture_side = Some(super::thumbnails::LONGEST_TEXTURE);
     }
 
     fn on_exit(&mut self) {

@@ -21,6 +21,8 @@ use loader::{Content, Loader};
 
 /// Thumbnails are made at these sizes. No step is so large that drawing a little smaller aliases.
 const SIDES: [u16; 15] = [16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048];
+/// What every GPU takes.
+pub const LONGEST_TEXTURE: usize = 2048;
 const KEPT_TEXTS: NonZero<usize> = NonZero::new(20_000).unwrap();
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -175,11 +177,10 @@ fn side_for(pixels: f32) -> u16 {
     SIDES.into_iter().find(|&side| f32::from(side) >= pixels).unwrap_or(SIDES[SIDES.len() - 1])
 }
 
-/// An image as a texture of its own, with crisp pixels. Huge ones are shrunk to what any GPU takes.
+/// An image as a texture of its own, with crisp pixels. Huge ones are shrunk.
 pub fn crisp_texture(ctx: &Context, image: &Image) -> egui::TextureHandle {
-    const LONGEST: usize = 2048;
-    if image.width.max(image.height) > LONGEST {
-        let (width, height) = image.size_within(LONGEST, LONGEST);
+    if image.width.max(image.height) > LONGEST_TEXTURE {
+        let (width, height) = image.size_within(LONGEST_TEXTURE, LONGEST_TEXTURE);
         return crisp_texture(ctx, &image.resized(width, height, crate::image::Resample::Area));
     }
     let options =

@@ -71,11 +71,13 @@ impl Prompt {
             ),
         };
         let ((reply, cancels), escaped) = widgets::dialog(ui, "prompt", title, 440.0, |ui| {
+            // Before the box is drawn, so that it gets this frame's keys too.
+            if ui.memory(|memory| memory.focused().is_none()) {
+                let next = ui.next_auto_id();
+                ui.memory_mut(|memory| memory.request_focus(next));
+            }
             let text_box = widgets::text_box(ui, &mut self.text, &name, &hint, f32::INFINITY);
             let entered = widgets::entered(ui, &text_box);
-            if ui.memory(|memory| memory.focused().is_none()) {
-                text_box.request_focus();
-            }
             if text_box.changed() {
                 self.complaint = None;
                 self.candidates = dataset
@@ -224,12 +226,16 @@ fn shortcuts(ui: &mut Ui) {
                 );
                 table
                     .column(Column::remainder().clip(true))
-                    .column(Column::exact(if group == Group::Mark { 132.0 } else { 96.0 }).clip(true))
+                    .column(Column::exact(if group == Group::Mark { 116.0 } else { 88.0 }).clip(true))
                     .body(|mut body| {
                         for command in group.commands().filter(|command| !command.shortcuts().is_empty()) {
-                            body.row(20.0, |mut row| {
+                            body.row(17.0, |mut row| {
                                 row.col(|ui| _ = ui.label(command.name().trim_end_matches('…')));
-                                row.col(|ui| _ = ui.weak(command.keys(&ctx).join(", ")));
+                                row.col(|ui| {
+                                    _ = ui.label(
+                                        egui::RichText::new(command.keys(&ctx).join(", ")).small().weak(),
+                                    )
+                                });
                             });
                         }
                     });

@@ -6,8 +6,8 @@ use egui::{Align, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2}
 
 use super::names;
 use crate::dataset::{Dataset, Term};
-use crate::gui::action::{Pick, Work};
-use crate::gui::language::t;
+use crate::gui::action::{Pick, Tab, Work};
+use crate::gui::language::{say, t};
 use crate::gui::scene::Scene;
 use crate::gui::theme::{self, ROW_HEIGHT, palette};
 use crate::gui::widgets;
@@ -15,12 +15,16 @@ use crate::message::grouped;
 use crate::split::Split;
 
 const SPLITS: [Option<Split>; 4] = [Some(Split::Train), Some(Split::Val), Some(Split::Test), None];
+/// Health lists them all.
+const MOST_UNOPENED: usize = 100;
 const INDENT: f32 = 16.0;
 
 #[derive(Clone, Copy)]
 enum Row {
     Split(Option<Split>),
     Part(usize),
+    /// A file that did not open, by its finding.
+    Unopened(usize),
 }
 
 #[derive(Default)]
@@ -58,6 +62,7 @@ impl Files {
         list.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
             for row in &rows[visible] {
                 match *row {
+                    Row::Unopened(finding) => unopened_row(ui, scene, finding),
                     Row::Split(split) => self.split_row(ui, scene, split),
                     Row::Part(index) => part_row(ui, scene, index, matches!(rows[0], Row::Split(_))),
                 }
@@ -67,14 +72,20 @@ impl Files {
 
     fn rows(&self, dataset: &Dataset) -> Vec<Row> {
         let has_splits = dataset.parts().iter().any(|part| part.split().is_some());
+        // In the order of the grid.
+        let mut splits = SPLITS;
+        splits.sort_by_key(|&split| dataset.parts().iter().position(|part| part.split() == split));
         let mut rows = Vec::new();
-        for split in SPLITS {
+        for split in splits {
             let mut parts = (0..dataset.parts().len())
                 .filter(|&index| dataset.parts()[index].split() == split)
                 .peekable();
             rows.extend((has_splits && parts.peek().is_some()).then_some(Row::Split(split)));
             rows.extend(parts.take_while(|_| !self.toggled.contains(&split)).map(Row::Part));
         }
+        let unopened =
+            dataset.findings().take_while(|finding| finding.part.is_none()).take(MOST_UNOPENED).count();
+        rows.extend((0..unopened).map(Row::Unopened));
         rows
     }
 
@@ -87,7 +98,7 @@ impl Files {
             .map(|part| u64::from(part.samples))
             .sum();
         let name = split.map_or_else(|| t!("no split"), names::split);
-        let (rect, response) = row(ui, scene, split.map(Term::Split), &name, count);
+        let (rect, response) = row(ui, scene, split.map(Term::Split), &name, Some(count));
         widgets::line(
             ui,
             rect.with_min_x(rect.left() + INDENT),
@@ -119,8 +130,13 @@ impl Files {
 fn part_row(ui: &mut Ui, scene: &mut Scene, index: usize, is_indented: bool) {
     let part = &scene.dataset().parts()[index];
     let name = names::file(part.path());
-    let (rect, response) =
-        row(ui, scene, Some(Term::Part(part.path().to_owned())), &name, part.samples.into());
+    let (rect, response) = row(
+        ui,
+        scene,
+        Some(Term::Part(part.path().to_owned())),
+        &name,
+        Some(part.samples.max(part.others).into()),
+    );
     let errors = scene.session.report().errors_in(scene.dataset(), index).take(1000).count();
     let rect = rect
         .with_min_x(rect.left() + if is_indented { INDENT } else { 0.0 })
@@ -132,8 +148,24 @@ fn part_row(ui: &mut Ui, scene: &mut Scene, index: usize, is_indented: bool) {
     response.on_hover_text(t!("{0} ({1})", part.path(), part.plan.format.name()));
 }
 
+fn unopened_row(ui: &mut Ui, scene: &mut Scene, finding: usize) {
+    let finding = scene.dataset().finding(finding);
+    let name = names::file(&finding.path);
+    let (rect, response) = row(ui, scene, None, &name, None);
+    widgets::line(ui, rect, Align::Min, name, theme::text(theme::TEXT), palette(ui).damage);
+    if response.on_hover_text(say(&finding.message)).clicked() {
+        scene.act(Work::Show(Tab::Health));
+    }
+}
+
 /// A row with its count, which filters by `term` when clicked. Returns the room for its name.
-fn row(ui: &mut Ui, scene: &mut Scene, term: Option<Term>, name: &str, count: u64) -> (Rect, Response) {
+fn row(
+    ui: &mut Ui,
+    scene: &mut Scene,
+    term: Option<Term>,
+    name: &str,
+    count: Option<u64>,
+) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     let is_chosen = term.as_ref().is_some_and(|term| scene.browse.filter.terms.contains(term));
     response.widget_info(|| WidgetInfo::selected(Role::TreeItem, true, is_chosen, name));
@@ -152,7 +184,13 @@ fn row(ui: &mut Ui, scene: &mut Scene, term: Option<Term>, name: &str, count: u6
         });
     }
     let rect = rect.shrink2(vec2(5.0, 0.0));
-    let count =
-        widgets::line(ui, rect, Align::Max, grouped(count), theme::text(theme::TEXT), palette(ui).weak);
+    let count = widgets::line(
+        ui,
+        rect,
+        Align::Max,
+        count.map(grouped).unwrap_or_default(),
+        theme::text(theme::TEXT),
+        palette(ui).weak,
+    );
     (rect.with_max_x(count.left() - theme::GAP), response)
 }

@@ -121,7 +121,7 @@ impl Inspector {
         dataset.part(id).about.notes.iter().for_each(|note| _ = ui.small(say(note)));
         ui.add_space(2.0);
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().button_padding.x = 6.0;
+            ui.spacing_mut().button_padding.x = 5.0;
             let marks =
                 [Command::Reject, Command::Relabel, Command::Keep].into_iter().filter(|_| entry.is_sample());
             let unmark = scene.session.marks().get(id).map(|_| Command::Unmark);

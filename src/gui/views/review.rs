@@ -22,6 +22,8 @@ const SHOWN_DISAGREEMENTS: usize = 3;
 #[derive(Default)]
 pub struct ReviewQueue {
     row: usize,
+    /// Whether the queue has moved past what was decided on an earlier day.
+    has_resumed: bool,
     grid: Grid,
 }
 
@@ -76,6 +78,14 @@ impl ReviewQueue {
                 return widgets::empty_state(ui, t!("Looking for suspect labels"), explanation, |_| {});
             }
         };
+        if session.marking.is_loaded() && !std::mem::replace(&mut self.has_resumed, true) {
+            self.row = ranking
+                .suspects()
+                .iter()
+                .position(|suspect| session.marks().get(suspect.sample).is_none())
+                .unwrap_or(0);
+            self.grid.place(self.row, 0.0);
+        }
         disagreements(ui, scene, ranking);
         let Some(current) = self.current(session) else {
             return widgets::empty_state(

@@ -16,7 +16,6 @@ use crate::gui::widgets::grid::{Cells, Grid, Layout};
 use crate::gui::widgets::pixel_view::PixelView;
 use crate::gui::widgets::tiles::{self, Caption, Tile, Tiles};
 use crate::message::Message;
-use crate::sample::SampleId;
 
 #[derive(Default)]
 pub struct Samples {
@@ -40,8 +39,8 @@ pub fn cells(scene: &Scene, tile_size: f32) -> Cells {
 impl Samples {
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene, inspector: &Inspector) {
         header(ui, scene);
-        let rows = &scene.browse.rows().ids;
-        if rows.is_empty() {
+        let rows = scene.browse.rows();
+        if rows.len() == 0 {
             return no_match(ui, scene);
         }
         if self.enlarged {
@@ -61,12 +60,13 @@ impl Samples {
             cells(scene, scene.settings.tile_size),
             scene.browse.cursor_row,
         );
-        paint(ui, scene, &layout, rows);
-        self.interact(ui, scene, &layout, rows);
+        paint(ui, scene, &layout);
+        self.interact(ui, scene, &layout);
     }
 
-    fn interact(&mut self, ui: &Ui, scene: &mut Scene, layout: &Layout, rows: &[SampleId]) {
-        let Some(row) = layout.hovered() else {
+    fn interact(&mut self, ui: &Ui, scene: &mut Scene, layout: &Layout) {
+        let Some((row, id)) = layout.hovered().and_then(|row| Some((row, scene.browse.rows().get(row)?)))
+        else {
             self.zoom_anchor = None;
             return context_menu(scene, layout);
         };
@@ -74,7 +74,7 @@ impl Samples {
             scene.act(Work::PickRow(row, Pick::from_keys(ui)));
         }
         if layout.response.secondary_clicked() {
-            let is_selected = scene.browse.selection.contains(rows[row]);
+            let is_selected = scene.browse.selection.contains(id);
             scene.act(Work::PickRow(row, if is_selected { Pick::Point } else { Pick::Only }));
         }
         self.enlarged = layout.response.double_clicked()
@@ -94,7 +94,7 @@ impl Samples {
                 (scene.settings.tile_size * zoom).clamp(*theme::TILE_SIZES.start(), *theme::TILE_SIZES.end());
             self.grid.place(row, offset - cells(scene, size).size.y / 2.0);
             scene.act(Setting::TileSize(size));
-        } else if let Some(trouble) = tiles::trouble(scene, rows[row]) {
+        } else if let Some(trouble) = tiles::trouble(scene, id) {
             layout.response.clone().on_hover_text_at_pointer(trouble);
         }
     }
@@ -111,15 +111,15 @@ fn context_menu(scene: &mut Scene, layout: &Layout) {
     });
 }
 
-fn paint(ui: &Ui, scene: &mut Scene, layout: &Layout, rows: &[SampleId]) {
+fn paint(ui: &Ui, scene: &mut Scene, layout: &Layout) {
     let (browse, dataset) = (scene.browse, scene.dataset());
     let is_across_writers = browse.filter.classes().next().is_some() || scene.settings.sort != Sort::File;
     let caption = if is_across_writers { Caption::Writer } else { Caption::Record };
     let full_length =
         scene.session.census().filter(|_| scene.settings.true_scale).map(|census| census.long_side() as f32);
     let mut tiles = Tiles::new(ui, layout.response.rect);
-    for (row, cell) in layout.cells() {
-        let (id, selected) = (rows[row], browse.selection.contains(rows[row]));
+    for ((row, cell), id) in layout.cells().zip(browse.rows().slice(layout.visible.clone())) {
+        let selected = browse.selection.contains(id);
         tiles.sample(
             ui,
             scene,
@@ -129,11 +129,9 @@ fn paint(ui: &Ui, scene: &mut Scene, layout: &Layout, rows: &[SampleId]) {
         );
         layout.describe(ui, row, selected, || tiles::describe(dataset, id));
     }
-    let next_rows = rows[layout.visible.end..]
-        .iter()
-        .take(layout.visible.len().min(300))
-        .filter(|&&id| dataset.entry(id).has_pixels());
-    for &id in next_rows {
+    let next_rows =
+        browse.rows().slice(layout.visible.end..layout.visible.end + layout.visible.len().min(300));
+    for id in next_rows.into_iter().filter(|&id| dataset.entry(id).has_pixels()) {
         let (_, pixels) =
             Tiles::drawn_length(ui, scene, id, vec2(layout.cell.x, scene.settings.tile_size), full_length);
         scene.thumbnails.prefetch(Subject::Sample(id), scene.settings.look, pixels);
@@ -144,9 +142,9 @@ fn header(ui: &mut Ui, scene: &mut Scene) {
     let (dataset, rows) = (scene.dataset(), scene.browse.rows());
     let is_roomy = ui.available_width() > 560.0;
     let counts = |ui: &mut Ui| {
-        let only_others = rows.samples == 0 && !rows.ids.is_empty();
+        let only_others = rows.samples == 0 && rows.len() > 0;
         ui.label(widgets::strong(if only_others {
-            t!("{0 record|records}, no images", rows.ids.len())
+            t!("{0 record|records}, no images", rows.len())
         } else {
             t!("{0 sample|samples}", rows.samples)
         }));

@@ -42,6 +42,11 @@ impl Search {
         ctx.memory_mut(|memory| memory.request_focus(text_id()));
     }
 
+    /// Forgets what was typed, and says whether there was anything.
+    pub fn discard_text(&mut self) -> bool {
+        !std::mem::take(&mut self.text).is_empty()
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let (rect, background) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK);
         let has_focus = ui.memory(|memory| memory.has_focus(text_id()));

@@ -156,11 +156,15 @@ fn tab(ui: &mut Ui, command: Command, is_current: bool, errors: usize) -> bool {
     if errors > 0 {
         widgets::error_badge(ui, text.right_center() + vec2(4.0, 0.0), errors);
     }
-    if is_current || response.has_focus() {
-        ui.painter().hline(
-            rect.x_range(),
-            rect.bottom() - 1.5,
-            (2.0, if is_current { palette(ui).accent } else { palette(ui).weak }),
+    if is_current {
+        ui.painter().hline(rect.x_range(), rect.bottom() - 1.5, (2.0, palette(ui).accent));
+    }
+    if response.has_focus() {
+        ui.painter().rect_stroke(
+            rect.shrink2(vec2(0.0, 9.0)),
+            theme::RADIUS,
+            (1.0, palette(ui).accent),
+            egui::StrokeKind::Inside,
         );
     }
     response.on_hover_text(command.tooltip(ui.ctx())).clicked()

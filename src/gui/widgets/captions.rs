@@ -14,8 +14,9 @@ use rustc_hash::FxHashMap;
 use crate::gui::theme;
 
 const MOST_KEPT: usize = 30_000;
-/// New glyphs are slow to draw. Past this much time in a frame, the rest wait for the next.
-const FRAME_BUDGET: Duration = Duration::from_micros(800);
+/// New glyphs are slow to draw. Past this share of the time since the last frame, the rest wait.
+const FRAME_SHARE: f32 = 0.05;
+const LONGEST_FRAME: f32 = 0.16;
 
 /// A laid-out line, as a run of [`Captions::glyphs`].
 #[derive(Clone, Copy)]
@@ -33,7 +34,8 @@ pub struct Captions {
     glyphs: Vec<[Rect; 2]>,
     /// The scale, theme and atlas fill that they were laid out with.
     made_with: (f32, bool, f32),
-    spent: Duration,
+    /// What is left for new glyphs in this frame.
+    budget: Duration,
 }
 
 impl Captions {
@@ -51,7 +53,8 @@ impl Captions {
             self.texts.clear();
             self.glyphs.clear();
         }
-        (self.made_with, self.spent) = (now, Duration::ZERO);
+        let frame = ui.input(|input| input.unstable_dt).clamp(1.0 / 60.0, LONGEST_FRAME);
+        (self.made_with, self.budget) = (now, Duration::from_secs_f32(frame * FRAME_SHARE));
     }
 
     pub fn end_frame(&mut self, ui: &Ui) {
@@ -67,7 +70,7 @@ impl Captions {
         if let Some(text) = self.texts.get(&key) {
             return Some(*text);
         }
-        if self.spent > FRAME_BUDGET {
+        if self.budget.is_zero() {
             return None;
         }
         let (started, first) = (Instant::now(), self.glyphs.len());
@@ -80,8 +83,8 @@ impl Captions {
                 self.glyphs.push([place, Rect::from_min_max(top_left.uv, bottom_right.uv)]);
             }
         }
-        self.spent += started.elapsed();
-        if self.spent > FRAME_BUDGET {
+        self.budget = self.budget.saturating_sub(started.elapsed());
+        if self.budget.is_zero() {
             ui.ctx().request_repaint();
         }
         let text =

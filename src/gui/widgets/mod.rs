@@ -179,7 +179,7 @@ pub fn empty_state(ui: &mut Ui, title: String, explanation: String, next: impl F
 pub fn progress(ui: &mut Ui, progress: &Progress) {
     ui.ctx().request_repaint_after(std::time::Duration::from_millis(100));
     let stage = progress.stage().map_or_else(|| t!("Starting"), |stage| say(&stage));
-    ui.weak(&stage);
+    ui.weak(if progress.is_cancelled() { t!("Cancelling…") } else { stage });
     let (rect, response) = ui.allocate_exact_size(vec2(140.0, 6.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::ProgressIndicator, true, t!("Progress")));
     ui.painter().rect_filled(rect, 3, palette(ui).line);

@@ -27,7 +27,7 @@ pub fn bars(
     let per_bar = values.len().div_ceil(area.width() as usize / 3 + 1).max(1);
     let heights: Vec<u32> = values.chunks(per_bar).map(merge).collect();
     let (tallest, width) = (
-        heights.iter().copied().max().unwrap_or(0).max(1),
+        heights.iter().chain(values).copied().max().unwrap_or(0).max(1),
         (area.width() / heights.len().max(1) as f32).min(40.0),
     );
     let left = area.center().x - width * heights.len() as f32 / 2.0;

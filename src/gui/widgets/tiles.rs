@@ -245,17 +245,16 @@ impl Tiles {
             theme::SMALL_TEXT
         };
         let Some(main) = scene.captions.get(ui, &text, size, rect.width()) else { return };
-        let aside =
-            (is_roomy && dataset.entry(id).content != Content::Damage).then(|| match (mark, caption) {
-                (Some(Mark::Relabel(_)), _) => t!("was {0}", scene.session.stored.label(id).to_string()),
-                (_, Caption::With(text)) => text,
-                (_, Caption::Writer) if let Some(writer) = dataset.writer(id) => {
-                    printable(writer.rsplit('-').next().unwrap_or_default()).into_owned()
-                }
-                // Beside a number or nothing, a bare number would be read as the label.
-                _ if label.as_character().is_none() => format!("#{}", dataset.entry(id).record),
-                _ => dataset.entry(id).record.to_string(),
-            });
+        let aside = (is_roomy && dataset.entry(id).is_sample()).then(|| match (mark, caption) {
+            (Some(Mark::Relabel(_)), _) => t!("was {0}", scene.session.stored.label(id).to_string()),
+            (_, Caption::With(text)) => text,
+            (_, Caption::Writer) if let Some(writer) = dataset.writer(id) => {
+                printable(writer.rsplit('-').next().unwrap_or_default()).into_owned()
+            }
+            // Beside a number or nothing, a bare number would be read as the label.
+            _ if label.as_character().is_none() => format!("#{}", dataset.entry(id).record),
+            _ => dataset.entry(id).record.to_string(),
+        });
         let aside = aside.and_then(|text| scene.captions.get(ui, &text, theme::SMALL_TEXT, f32::INFINITY));
         let aside = aside.filter(|aside| main.size.x + 4.0 + aside.size.x <= rect.width());
         let centre = rect.center() + vec2(aside.map_or(0.0, |aside| -aside.size.x / 2.0 - 2.0), 1.0);

@@ -70,6 +70,7 @@ impl Workspace {
             Command::ClearFilter if self.tab == Tab::Samples && self.views.samples.enlarged => {
                 return self.views.samples.enlarged = false;
             }
+            Command::ClearFilter if self.views.search.discard_text() => return,
             Command::ClearFilter => return self.set_terms(Vec::new()),
             Command::Back | Command::Forward => return self.browse.travel(command == Command::Back, grid),
             Command::ShowInFile if let Some(id) = current => {
@@ -211,11 +212,8 @@ impl Workspace {
     fn step(&mut self, ctx: &Context, command: Command, pick: Pick) {
         match self.tab {
             Tab::Samples => {
-                let row = self.views.samples.grid.step(
-                    self.browse.cursor_row,
-                    command,
-                    self.browse.rows().ids.len(),
-                );
+                let row =
+                    self.views.samples.grid.step(self.browse.cursor_row, command, self.browse.rows().len());
                 row.inspect(|&row| self.browse.pick(row, pick));
             }
             Tab::Charset => {

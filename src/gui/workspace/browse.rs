@@ -6,20 +6,12 @@ use egui::Context;
 use roaring::RoaringBitmap;
 
 use super::Session;
+use super::rows::Rows;
 use crate::dataset::{Filter, Sort, Term};
 use crate::gui::action::Pick;
 use crate::gui::task::Derived;
 use crate::gui::widgets::grid::Grid;
 use crate::sample::SampleId;
-
-#[derive(Default)]
-pub struct Rows {
-    /// In the order they are shown.
-    pub ids: Vec<SampleId>,
-    set: RoaringBitmap,
-    /// How many of them are samples.
-    pub samples: usize,
-}
 
 /// What the rows depend on. Marks are missing on purpose: marking must not move the view.
 #[derive(PartialEq)]
@@ -93,18 +85,13 @@ impl Browse {
                 session.ranking.done().cloned(),
             );
             move || {
-                let mut ids = filter.select(&dataset, &listed);
-                let set = as_set(&ids);
-                let all_are_samples = dataset.sample_count() == dataset.len() as usize;
-                let samples = if all_are_samples {
-                    ids.len()
-                } else {
-                    ids.iter().filter(|&&id| dataset.entry(id).is_sample()).count()
-                };
-                sort.apply(&dataset, &mut ids, |id| {
-                    ranking.as_ref().map_or(0.0, |ranking| ranking.oddness(id))
-                });
-                Arc::new(Rows { ids, set, samples })
+                if filter.terms.is_empty() && sort == Sort::File {
+                    return Arc::new(Rows::all(&dataset));
+                }
+                let oddness = |id| ranking.as_ref().map_or(0.0, |ranking| ranking.oddness(id));
+                Arc::new(Rows::sorted(&dataset, filter.select(&dataset, &listed), |ids| {
+                    sort.apply(&dataset, ids, oddness)
+                }))
             }
         };
         if self.rows.update(ctx, key, work)
@@ -121,11 +108,9 @@ impl Browse {
     fn land(&mut self, landing: Option<Landing>, grid: &mut Grid) {
         let (rows, old_row) = (self.shown.clone(), self.cursor_row);
         let offset = old_row.and_then(|row| grid.offset_of(row));
-        self.cursor_row = self.cursor.filter(|&id| rows.set.contains(id)).and_then(|id| {
-            old_row
-                .filter(|&row| rows.ids.get(row) == Some(&id))
-                .or_else(|| rows.ids.iter().position(|&other| other == id))
-        });
+        self.cursor_row = self
+            .cursor
+            .and_then(|id| old_row.filter(|&row| rows.get(row) == Some(id)).or_else(|| rows.position(id)));
         match (landing, self.cursor_row, offset) {
             (Some(Landing::At((index, offset))), ..) => grid.place(index, offset),
             (Some(Landing::Centred), Some(row), _) | (Some(Landing::Cursor), Some(row), None) => {
@@ -149,13 +134,10 @@ impl Browse {
     }
 
     pub fn pick(&mut self, row: usize, pick: Pick) {
-        let Some(&id) = self.shown.ids.get(row) else { return };
+        let Some(id) = self.shown.get(row) else { return };
         match (pick, self.range_start) {
             (Pick::Range, Some(start)) => {
-                let mut ids =
-                    self.shown.ids[start.min(row)..=start.max(row).min(self.shown.ids.len() - 1)].to_vec();
-                ids.sort_unstable();
-                self.selection = as_set(&ids);
+                self.selection = self.shown.slice_as_set(start.min(row)..start.max(row) + 1);
             }
             (Pick::Point, _) => {}
             (Pick::Toggle, _) => {
@@ -172,7 +154,7 @@ impl Browse {
 
     /// Moves to a sample if it is among the rows, and says whether it was.
     pub fn go_to(&mut self, id: SampleId, grid: &mut Grid) -> bool {
-        let row = self.shown.ids.iter().position(|&other| other == id);
+        let row = self.shown.position(id);
         row.inspect(|&row| {
             self.pick(row, Pick::Only);
             if grid.offset_of(row).is_some() { grid.reveal(row) } else { grid.centre(row) }
@@ -226,13 +208,4 @@ impl Browse {
     fn here(&self, grid: &Grid) -> Visit {
         Visit { filter: self.filter.clone(), position: grid.position(), cursor: self.cursor }
     }
-}
-
-/// Run by run, which is quick for the millions of an unfiltered view.
-fn as_set(ascending: &[SampleId]) -> RoaringBitmap {
-    let mut set = RoaringBitmap::new();
-    for run in ascending.chunk_by(|a, b| a + 1 == *b) {
-        set.insert_range(run[0]..=run[run.len() - 1]);
-    }
-    set
 }

@@ -3,6 +3,7 @@
 mod apply;
 mod browse;
 mod marking;
+mod rows;
 mod session;
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui};

@@ -103,7 +103,8 @@ impl Table {
                 (reading.is_none(), reading.map(|reading| reading.with_tone_num_end()))
             }),
         }
-        let has_words = cells.iter().any(|cell| cell.label.to_string().chars().count() > 4);
+        let has_words =
+            cells.iter().filter(|cell| cell.label.to_string().chars().count() > 4).count() * 10 > cells.len();
         Self { usual_count: census.median_count(), census: Arc::new(census), cells, coverage, has_words }
     }
 }

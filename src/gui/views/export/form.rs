@@ -58,6 +58,10 @@ impl Form {
         }
     }
 
+    pub fn is_repair(&self) -> bool {
+        matches!(self.which, Which::Part(_))
+    }
+
     pub fn mistake(&self) -> Option<String> {
         (self.options.size.is_some() && self.size.parse::<Size>().is_err())
             .then(|| t!("Give the size as 64 or 64x48, with sides up to {0}.", Size::LONGEST))

@@ -96,8 +96,7 @@ impl ExportDialog {
             let parent =
                 std::path::absolute(self.out()).ok().and_then(|out| Some(out.parent()?.to_str()?.to_owned()));
             // A repair's format was not the user's choice.
-            let is_repair = matches!(self.form.which, Which::Part(_));
-            *habits = if is_repair {
+            *habits = if self.form.is_repair() {
                 ExportHabits { parent, ..habits.clone() }
             } else {
                 ExportHabits { to, schema, size, fit, resample, parent }
@@ -114,6 +113,9 @@ impl ExportDialog {
                 outcome.plan.ids.len(),
                 outcome.plan.class_count()
             ),
+            (_, Some(plan)) if self.form.is_repair() => {
+                t!("Save a repaired copy with {0 sample|samples}", plan.samples)
+            }
             (_, Some(plan)) => {
                 t!("Export {0 sample|samples} in {1 class|classes}", plan.samples, plan.classes)
             }
@@ -124,7 +126,11 @@ impl ExportDialog {
                 Some(outcome) => self.result(ui, &outcome),
                 None => self.editor(ui, scene),
             });
-        stays && (!escaped || self.is_running())
+        if escaped && self.is_running() {
+            self.cancel();
+            return true;
+        }
+        stays && !escaped
     }
 
     fn out(&self) -> PathBuf {
@@ -147,14 +153,17 @@ impl ExportDialog {
         let room = ui.ctx().content_rect().height() - 190.0;
         ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, |ui| {
             ui.add_enabled_ui(!self.is_running(), |ui| self.form.ui(ui, scene));
-            self.preview.value().inspect(|preview| preview.ui(ui, scene, &self.form, &self.out()));
+            match self.preview.value() {
+                Some(preview) => preview.ui(ui, scene, &self.form, &self.out()),
+                None => ui.add_space(preview::USUAL_HEIGHT),
+            }
         });
         self.proposal.take_if(|_| self.form.folder != folder_before);
         let obstacle = self.obstacle(scene);
-        let failure = if let Job::Stopped(Error::Failed(why)) = &self.job {
-            Some(t!("Nothing was written. {0}", why.clone()))
-        } else {
-            None
+        let failure = match &self.job {
+            Job::Stopped(Error::Failed(why)) => Some(t!("Nothing was written. {0}", why.clone())),
+            Job::Stopped(Error::Cancelled) => Some(t!("Cancelled. Nothing was written.")),
+            _ => None,
         };
         if let Some(text) = obstacle.clone().or(failure) {
             widgets::callout(ui, palette(ui).caution_tint, |ui| ui.label(text));
@@ -174,7 +183,9 @@ impl ExportDialog {
             |ui| ui.weak(totals),
             |ui| {
                 (
-                    ui.add_enabled(is_ready, widgets::primary(ui, t!("Export"))).clicked(),
+                    ui.add_enabled(is_ready, widgets::primary(ui, t!("Export")))
+                        .on_hover_text("Ctrl+Enter")
+                        .clicked(),
                     ui.add(widgets::button(t!("Cancel"))).clicked(),
                 )
             },
@@ -224,7 +235,13 @@ impl ExportDialog {
         let left_out = plan.describe_left_out().map_or_else(|| t!("nothing"), |reasons| say(&reasons));
         let facts = [(t!("Folder"), t!("{0}", &out)), (t!("Splits"), splits), (t!("Left out"), left_out)];
         widgets::facts(ui, facts.into_iter().filter(|(_, value)| !value.is_empty()));
-        plan.notes.iter().for_each(|note| _ = ui.weak(say(note)));
+        plan.notes.iter().filter(|_| !self.form.is_repair()).for_each(|note| _ = ui.weak(say(note)));
+        if plan.dataset.finding_count() > 0 {
+            ui.weak(t!("What could not be read is not in the export. Health lists it."));
+        }
+        if !outcome.findings.is_empty() {
+            widgets::section(ui, t!("Found while reading the pixels"));
+        }
         for finding in outcome.findings.iter().take(SHOWN_FINDINGS) {
             widgets::callout(ui, palette(ui).damage_tint, |ui| ui.label(say(&finding.located())));
         }

@@ -16,6 +16,8 @@ use crate::gui::thumbnails::crisp_texture;
 use crate::gui::widgets;
 use crate::message::Message;
 
+/// Kept free until the first preview comes, so that the buttons do not jump.
+pub const USUAL_HEIGHT: f32 = 160.0;
 const PICTURES: usize = 8;
 
 pub struct Preview {
@@ -76,7 +78,10 @@ impl Preview {
             widgets::section(ui, t!("As they will be written"));
             pictures(ui, &planned.pictures);
             let left_out = planned.left_out.as_ref().map(|reasons| t!("Left out: {0}", reasons.clone()));
-            left_out.into_iter().chain(planned.notes.iter().map(say)).for_each(|remark| _ = ui.weak(remark));
+            left_out
+                .into_iter()
+                .chain(planned.notes.iter().filter(|_| !form.is_repair()).map(say))
+                .for_each(|remark| _ = ui.weak(remark));
         }
         let has_review = !self.scope.rejected.is_empty() || !self.scope.relabelled.is_empty();
         let files = [
@@ -123,12 +128,9 @@ fn plan(ctx: &Context, scope: &Scope, options: &Options, report: &Report) -> Res
     let shown = near.iter().step_by((near.len() / PICTURES).max(1) | 1).take(PICTURES);
     let images: Vec<_> =
         shown.filter_map(|&id| Some((id, plan.transform(id, plan.dataset.image(id).ok()?)))).collect();
-    let caption = |id| {
-        format!(
-            "{} {}",
-            plan.dataset.label(id),
-            plan.class_id(plan.dataset.class(id)).map(|id| format!("→ {id}")).unwrap_or_default()
-        )
+    let caption = |id| match plan.class_id(plan.dataset.class(id)) {
+        Some(class) => format!("{class}: {}", plan.dataset.label(id)),
+        None => plan.dataset.label(id).to_string(),
     };
     Ok(Planned {
         samples: plan.ids.len(),

@@ -3,10 +3,10 @@
 use egui::{Align, Rect, Ui, vec2};
 
 use crate::finding::Finding;
-use crate::gui::language::say;
+use crate::gui::language::{say, t};
 use crate::gui::theme::{self, palette};
 use crate::gui::views::names;
-use crate::gui::widgets;
+use crate::gui::widgets::{self, tiles};
 use crate::gui::workspace::Session;
 
 /// How many of one file's wounds its bar shows besides the row's own.
@@ -28,7 +28,7 @@ pub fn paint(ui: &Ui, session: &Session, finding: &Finding, rect: Rect) {
         ui,
         message.with_min_x(message.left() + 12.0),
         Align::Min,
-        say(&finding.message),
+        sentence(session, finding),
         theme::text(theme::TEXT),
         colours.text,
     );
@@ -69,4 +69,18 @@ pub fn paint(ui: &Ui, session: &Session, finding: &Finding, rect: Rect) {
     };
     report.errors_in(dataset, index).take(BAR_MARKS).for_each(|other| mark(other, 0.0));
     mark(finding, 3.0);
+}
+
+/// Equal samples in few words: their message has whole paths, which would hide what differs.
+fn sentence(session: &Session, finding: &Finding) -> String {
+    let dataset = &session.stored;
+    match finding.sample.zip(finding.twin) {
+        Some((id, twin)) => t!(
+            "{0}, record {1}, equals {2}",
+            dataset.label(id).to_string(),
+            dataset.place(id).record,
+            tiles::describe(dataset, twin)
+        ),
+        None => say(&finding.message),
+    }
 }
