@@ -5,8 +5,8 @@ use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureId, Texture
 use crate::image::Image;
 
 pub const PAGE: [usize; 2] = [super::LONGEST_TEXTURE, 512];
-/// 32 MB. More are made only while one frame shows more.
-const PAGE_BUDGET: usize = 8;
+/// 16 MB. More are made only while one frame shows more.
+const PAGE_BUDGET: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Slot {
