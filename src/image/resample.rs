@@ -3,6 +3,10 @@
 //! General resizers smooth as they shrink, or round between their two passes. Either puts them
 //! more than one grey level away from `INTER_LINEAR`.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Image;
@@ -20,6 +24,8 @@ pub enum Resample {
     Nearest,
 }
 
+/// Rows that are made together, so that they share the look-up of each column's weights.
+const BAND: usize = 4;
 const WEIGHT_BITS: u32 = 12;
 const WHOLE: f64 = (1 << WEIGHT_BITS) as f64;
 
@@ -54,20 +60,54 @@ impl Axis {
         axis
     }
 
-    fn places(&self) -> impl Iterator<Item = (usize, &[u16])> {
-        self.starts.iter().copied().zip(self.weights.chunks_exact(self.taps))
+    /// Working out the weights takes a third as long as using them, and a set has few sizes.
+    fn cached(old: usize, new: usize, how: Resample) -> Rc<Self> {
+        const MOST_KEPT: usize = 512;
+        thread_local!(static AXES: RefCell<FxHashMap<(usize, usize, u8), Rc<Axis>>> = RefCell::default());
+        AXES.with_borrow_mut(|axes| {
+            if axes.len() > MOST_KEPT {
+                axes.clear();
+            }
+            axes.entry((old, new, how as u8)).or_insert_with(|| Rc::new(Self::new(old, new, how))).clone()
+        })
     }
 
-    /// Inlined so that each call with constant `taps` and `channels` gets its own unrolled loop.
+    /// Mixes rows of `stride` bytes into the new row at `place`, two at a time. Where `out` is
+    /// longer than a row, the rest is scrap.
+    fn mix_rows(&self, place: usize, pixels: &[u8], stride: usize, out: &mut [u32]) {
+        for (pair, weights) in self.weights[place * self.taps..][..self.taps].chunks(2).enumerate() {
+            let row = |tap: usize| &pixels[(self.starts[place] + 2 * pair + tap) * stride..];
+            // The mask changes nothing, but lets the compiler use 16-bit multiplications.
+            let [upper, lower] =
+                [weights[0], *weights.get(1).unwrap_or(&0)].map(|weight| u32::from(weight & 0x1FFF));
+            let mixed = row(0)
+                .iter()
+                .zip(row(weights.len() - 1))
+                .map(|(&a, &b)| u32::from(a) * upper + u32::from(b) * lower);
+            match pair {
+                0 => out.iter_mut().zip(mixed).for_each(|(sum, value)| *sum = value),
+                _ => out.iter_mut().zip(mixed).for_each(|(sum, value)| *sum += value),
+            }
+        }
+    }
+
+    /// Mixes the columns of a [`BAND`] of rows. Inlined so that each call with constant `taps` and
+    /// `channels` gets its own unrolled loop.
     #[inline(always)]
-    fn blend(&self, taps: usize, channels: usize, row: &[u32], out: &mut [u8]) {
-        let places = self.starts.iter().zip(self.weights.chunks_exact(taps));
-        for (pixel, (start, weights)) in out.chunks_exact_mut(channels).zip(places) {
-            let row = &row[start * channels..][..taps * channels];
-            for (channel, value) in pixel.iter_mut().enumerate() {
-                let sum: u32 =
-                    (0..taps).map(|tap| row[tap * channels + channel] * u32::from(weights[tap])).sum();
-                *value = ((sum + (1 << (2 * WEIGHT_BITS - 1))) >> (2 * WEIGHT_BITS)) as u8;
+    fn mix_columns(&self, taps: usize, channels: usize, band: &[u32], out: &mut [u8]) {
+        let (old_stride, new_stride) = (band.len() / BAND, self.starts.len() * channels);
+        let old: [_; BAND] = std::array::from_fn(|row| &band[row * old_stride..][..old_stride]);
+        let mut rows = out.chunks_exact_mut(new_stride);
+        let mut new: [_; BAND] = std::array::from_fn(|_| &mut rows.next().unwrap_or_default()[..new_stride]);
+        for (place, (start, weights)) in self.starts.iter().zip(self.weights.chunks_exact(taps)).enumerate() {
+            for (old, new) in old.iter().zip(&mut new) {
+                let old = &old[start * channels..][..taps * channels];
+                for channel in 0..channels {
+                    let sum: u32 =
+                        (0..taps).map(|tap| old[tap * channels + channel] * u32::from(weights[tap])).sum();
+                    new[place * channels + channel] =
+                        ((sum + (1 << (2 * WEIGHT_BITS - 1))) >> (2 * WEIGHT_BITS)) as u8;
+                }
             }
         }
     }
@@ -75,23 +115,23 @@ impl Axis {
 
 impl Image {
     pub(crate) fn resized(&self, width: usize, height: usize, how: Resample) -> Self {
-        let (columns, rows) = (Axis::new(self.width, width, how), Axis::new(self.height, height, how));
-        let stride = self.width * self.channels;
-        let mut pixels = vec![0; width * height * self.channels];
-        let mut row = vec![0u32; stride];
-        for (out, (start, weights)) in pixels.chunks_exact_mut(width * self.channels).zip(rows.places()) {
-            row.fill(0);
-            for (old, &weight) in self.pixels[start * stride..].chunks_exact(stride).zip(weights) {
-                for (sum, &value) in row.iter_mut().zip(old) {
-                    *sum += u32::from(value) * u32::from(weight);
-                }
+        let (columns, rows) = (Axis::cached(self.width, width, how), Axis::cached(self.height, height, how));
+        let (stride, new_stride) = (self.width * self.channels, width * self.channels);
+        // Rounded up, so that the vector loop leaves no tail to do one by one.
+        let band_stride = stride.next_multiple_of(16);
+        let mut band = vec![0u32; BAND * band_stride];
+        let mut pixels = vec![0; new_stride * height.next_multiple_of(BAND)];
+        for (first, out) in (0..).step_by(BAND).zip(pixels.chunks_exact_mut(BAND * new_stride)) {
+            for (place, row) in (first..height).zip(band.chunks_exact_mut(band_stride)) {
+                rows.mix_rows(place, &self.pixels, stride, row);
             }
             match (columns.taps, self.channels) {
-                (2, 1) => columns.blend(2, 1, &row, out),
-                (3, 1) => columns.blend(3, 1, &row, out),
-                (taps, channels) => columns.blend(taps, channels, &row, out),
+                (2, 1) => columns.mix_columns(2, 1, &band, out),
+                (3, 1) => columns.mix_columns(3, 1, &band, out),
+                (taps, channels) => columns.mix_columns(taps, channels, &band, out),
             }
         }
+        pixels.truncate(new_stride * height);
         Self { width, height, channels: self.channels, pixels }
     }
 }
