@@ -90,9 +90,10 @@ pub use system::{identity, read_at, revision};
 
 /// Lets the window's own threads go before this one and those that it starts.
 pub fn work_in_background() {
+    // Only a little, or a training run on every core would starve it.
     // Elsewhere this would lower the whole process, and the desktop favours the window anyway.
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
+    let _ = rustix::process::nice(5);
 }
 
 pub fn write_all_at(file: &File, mut bytes: &[u8], mut offset: u64) -> io::Result<()> {

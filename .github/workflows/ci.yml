@@ -59,7 +59,7 @@ jobs:
         run: |
           name="glyphscope-$TARGET"
           mkdir "$name" dist
-          cp "target/$TARGET/release/glyphscope$SUFFIX" README.md LICENSE-* assets/fonts/OFL.txt "$name"
+          cp "target/$TARGET/release/glyphscope$SUFFIX" README.md LICENSE-* assets/fonts/OFL.txt assets/third-party.txt "$name"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "dist/$name.zip" "$name"
           else

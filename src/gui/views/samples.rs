@@ -81,8 +81,9 @@ impl Samples {
             && scene.browse.cursor_row == Some(row)
             && Pick::from_keys(ui) == Pick::Only;
         context_menu(scene, layout);
+        // At egui's own pace, a few notches would cross the whole range of sizes.
         let (zoom, is_moving) = ui.input(|input| {
-            (input.zoom_delta(), input.pointer.delta() != egui::Vec2::ZERO || !input.modifiers.command)
+            (input.zoom_delta().sqrt(), input.pointer.delta() != egui::Vec2::ZERO || !input.modifiers.command)
         });
         self.zoom_anchor.take_if(|_| is_moving);
         if zoom != 1.0 {
