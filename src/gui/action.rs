@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::command::Command;
 use super::language::Language;
 use super::settings::Appearance;
-use crate::dataset::{Mark, Sort, Term};
+use crate::dataset::{Dataset, Mark, Sort, Term};
 use crate::export::Target;
 use crate::image::Image;
 use crate::label::Label;
@@ -92,6 +92,18 @@ pub enum Work {
     Check,
     Rank,
     Dismiss(usize),
+}
+
+impl Work {
+    /// Shows an entry among its neighbours.
+    pub fn reveal_in_file(dataset: &Dataset, id: SampleId) -> Self {
+        Self::Reveal(id, vec![Term::Part(dataset.part(id).path().to_owned())])
+    }
+
+    /// Shows a sample among those of its class; a line of text, among those with its first character.
+    pub fn reveal_in_class(dataset: &Dataset, id: SampleId) -> Self {
+        Self::Reveal(id, dataset.label(id).members().take(1).map(Term::Class).collect())
+    }
 }
 
 impl From<Command> for Action {

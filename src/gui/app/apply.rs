@@ -56,7 +56,9 @@ impl App {
                     .map(|open| ExportDialog::for_repair(&open.session, part, target, &self.settings.export))
             }
             Action::Work(work) => {
-                self.workspace.iter_mut().zip([work]).for_each(|(workspace, work)| workspace.apply(ctx, work))
+                if let Some(open) = &mut self.workspace {
+                    open.apply(ctx, work);
+                }
             }
         }
     }

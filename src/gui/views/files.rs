@@ -37,9 +37,7 @@ pub struct Files {
 
 impl Files {
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        ui.label(
-            egui::RichText::new(t!("Files")).font(theme::strong(theme::SMALL_TEXT)).color(palette(ui).weak),
-        );
+        ui.label(widgets::small_heading(ui, t!("Files")));
         let (dataset, rows) = (scene.dataset(), self.rows(scene.dataset()));
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut list = ScrollArea::vertical().auto_shrink(false);

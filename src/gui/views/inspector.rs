@@ -6,7 +6,7 @@ use egui::{Color32, TextureHandle, Ui, Vec2, vec2};
 
 use super::charset::class_panel;
 use super::names;
-use crate::dataset::{Dataset, Mark, Term};
+use crate::dataset::{Dataset, Mark};
 use crate::finding::Finding;
 use crate::format::Details;
 use crate::gui::action::{Tab, Work};
@@ -145,9 +145,7 @@ impl Inspector {
             self.look_alikes(ui, scene, id);
         }
         ui.add_space(theme::GAP);
-        let bytes = egui::CollapsingHeader::new(
-            egui::RichText::new(t!("Bytes")).font(theme::strong(theme::SMALL_TEXT)).color(palette(ui).weak),
-        );
+        let bytes = egui::CollapsingHeader::new(widgets::small_heading(ui, t!("Bytes")));
         bytes.id_salt(("bytes", entry.is_sample())).default_open(!entry.is_sample()).show_unindented(
             ui,
             |ui| {
@@ -252,10 +250,7 @@ impl Inspector {
             4,
             &Caption::Writer,
         ) {
-            scene.act(Work::Reveal(
-                other,
-                scene.dataset().label(other).members().take(1).map(Term::Class).collect(),
-            ));
+            scene.act(Work::reveal_in_class(scene.dataset(), other));
         }
     }
 }

@@ -185,7 +185,7 @@ impl ReviewQueue {
 fn class_row(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, title: String, class: ClassId, side: f32) {
     let label = &scene.session.stored.labels()[class as usize];
     ui.spacing_mut().item_spacing.y = 3.0;
-    ui.label(egui::RichText::new(title).font(theme::strong(theme::SMALL_TEXT)).color(palette(ui).weak));
+    ui.label(widgets::small_heading(ui, title));
     ui.horizontal_top(|ui| {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
         ui.painter().add(tiles::printed(
@@ -201,7 +201,7 @@ fn class_row(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, title: String, c
             if let Some(id) =
                 widgets::strip::show(ui, scene, &ranking.typical(class, columns), columns, &Caption::None)
             {
-                scene.act(Work::Reveal(id, vec![Term::Class(scene.dataset().label(id).clone())]));
+                scene.act(Work::reveal_in_class(scene.dataset(), id));
             }
         });
     });

@@ -129,9 +129,13 @@ pub fn line(ui: &Ui, rect: Rect, align: Align, text: String, font: egui::FontId,
     place
 }
 
+pub fn small_heading(ui: &Ui, title: String) -> RichText {
+    RichText::new(title).font(theme::strong(theme::SMALL_TEXT)).color(palette(ui).weak)
+}
+
 pub fn section(ui: &mut Ui, title: String) {
     ui.add_space(theme::GAP);
-    ui.label(RichText::new(title).font(theme::strong(theme::SMALL_TEXT)).color(palette(ui).weak));
+    ui.label(small_heading(ui, title));
 }
 
 /// Names and values in two columns. The values can be selected and copied.

@@ -73,12 +73,8 @@ impl Workspace {
             Command::ClearFilter if self.views.search.discard_text() => return,
             Command::ClearFilter => return self.set_terms(Vec::new()),
             Command::Back | Command::Forward => return self.browse.travel(command == Command::Back, grid),
-            Command::ShowInFile if let Some(id) = current => {
-                Work::Reveal(id, vec![Term::Part(dataset.part(id).path().to_owned())])
-            }
-            Command::ShowClass if let Some(id) = current => {
-                Work::Reveal(id, dataset.label(id).members().take(1).map(Term::Class).collect())
-            }
+            Command::ShowInFile if let Some(id) = current => Work::reveal_in_file(&dataset, id),
+            Command::ShowClass if let Some(id) = current => Work::reveal_in_class(&dataset, id),
             Command::PreviousFile | Command::NextFile => {
                 Work::SetPlaces(self.neighbouring_part(command == Command::NextFile).into_iter().collect())
             }
@@ -113,9 +109,7 @@ impl Workspace {
         match command {
             Command::Back | Command::Forward => self.browse.can_travel(command == Command::Back),
             Command::Undo | Command::Redo => self.session.marking.can_travel(command == Command::Undo),
-            Command::Reject | Command::Relabel | Command::Keep | Command::Unmark => {
-                !self.targets().is_empty()
-            }
+            Command::Reject | Command::Relabel | Command::Keep | Command::Unmark => self.current().is_some(),
             Command::TakeSuggestion => self.tab == Tab::Review && self.current().is_some(),
             Command::ShowInFile | Command::ShowClass => self.current().is_some(),
             Command::SavePng => self.current().is_some_and(|id| self.session.dataset.entry(id).has_pixels()),
@@ -156,7 +150,7 @@ impl Workspace {
         let id = dataset.find_record(part, record).ok_or(part.samples + part.others)?;
         self.tab = Tab::Samples;
         if !self.browse.go_to(id, &mut self.views.samples.grid) {
-            self.apply(ctx, Work::Reveal(id, vec![Term::Part(part.path().to_owned())]));
+            self.apply(ctx, Work::reveal_in_file(&dataset, id));
         }
         Ok(())
     }

@@ -111,9 +111,8 @@ impl Form {
                 Errand::ExportFolder,
             )
         });
-        let title = egui::RichText::new(t!("More: label map, limit per class, shuffle, schema, shards"))
-            .font(theme::strong(theme::SMALL_TEXT))
-            .color(palette(ui).weak);
+        let title =
+            widgets::small_heading(ui, t!("More: label map, limit per class, shuffle, schema, shards"));
         egui::CollapsingHeader::new(title).id_salt("more").show_unindented(ui, |ui| self.more(ui, scene));
     }
 

@@ -10,7 +10,7 @@ use roaring::RoaringBitmap;
 
 use super::{names, samples};
 use crate::check::Report;
-use crate::dataset::{Dataset, Term};
+use crate::dataset::Dataset;
 use crate::finding::{Finding, FindingKind};
 use crate::gui::action::{Action, Errand, Work};
 use crate::gui::command::Command;
@@ -240,7 +240,7 @@ impl Health {
             layout.describe(ui, index, is_it, || tiles::describe(scene.dataset(), id));
         }
         if let Some(index) = layout.clicked() {
-            scene.act(Work::Reveal(first + index as u32, vec![Term::Part(part.path().to_owned())]));
+            scene.act(Work::reveal_in_file(scene.dataset(), first + index as u32));
         }
     }
 }
@@ -256,7 +256,7 @@ fn twins(ui: &mut Ui, scene: &mut Scene, ids: [SampleId; 2]) {
                 |ui| {
                     let (dataset, place) = (scene.dataset(), scene.dataset().place(id));
                     if widgets::strip::show(ui, scene, &[id], 1, &Caption::Record).is_some() {
-                        scene.act(Work::Reveal(id, vec![Term::Part(dataset.part(id).path().to_owned())]));
+                        scene.act(Work::reveal_in_file(dataset, id));
                     }
                     ui.add(egui::Label::new(names::file(place.path)).truncate());
                     ui.weak(dataset.part(id).split().map(names::split).unwrap_or_default());
