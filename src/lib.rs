@@ -1,57 +1,54 @@
 //! Opens handwriting datasets in place: CASIA-HWDB, MNIST-style IDX, SINGA binfile and more.
 //!
+//! Open a [`Dataset`], choose samples with a [`Filter`], and read each one's image, label, path,
+//! split and writer. [`check`] finds damage and copies, [`similar`] ranks suspect labels, and
+//! [`export`] writes a subset to train on. The command line and the window do it in the same way.
+//!
 //! ```
-//! use glyphscope::{Dataset, OpenOptions, Progress, demo};
+//! use glyphscope::{Dataset, Filter, Label, OpenOptions, Progress, Split, Term, demo};
 //!
 //! let cache = tempfile::tempdir()?;
 //! let paths = [demo::prepare(cache.path())?];
-//! let options = OpenOptions { cache: cache.path().into(), rescan: false, class_names: None };
+//! let options = OpenOptions { cache: cache.path().into(), ..OpenOptions::default() };
 //! let dataset = Dataset::open(&paths, &options, &Progress::default())?;
 //!
-//! let first = dataset.samples().next().unwrap();
+//! let filter = Filter::new([Term::class(Label::Character('安')), Term::split(Split::Test)]);
+//! let first = filter.samples(&dataset)?.first().unwrap();
 //! assert_eq!(dataset.label(first).to_string(), "安");
+//! assert_eq!(dataset.writer(first), Some("synthetic-31"));
 //! assert_eq!(dataset.image(first)?.channels, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! The window is the default feature `gui`. Without it, the crate needs no graphics libraries.
 //! `docs/architecture.md` explains how the modules fit together.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Some of the crate's own helpers serve only the window.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
-mod check;
+pub mod check;
 pub mod cli;
 mod dataset;
 pub mod demo;
-mod error;
-mod export;
-mod file_name;
-mod finding;
+pub mod export;
 mod format;
-mod gbk;
+#[cfg(feature = "gui")]
 pub mod gui;
-mod image;
-mod label;
-mod limits;
-mod message;
-mod ordered;
-mod pen;
-mod platform;
-mod progress;
-mod report;
-mod sample;
-mod save;
+mod model;
 pub mod similar;
 mod source;
-mod split;
+mod system;
 
-pub use dataset::{Dataset, OpenOptions};
-pub use error::{Error, Result};
-pub use finding::{Finding, FindingKind};
-pub use image::Image;
-pub use label::Label;
-pub use message::Message;
-pub use platform::Folders;
-pub use progress::Progress;
-pub use sample::{ClassId, SampleId};
-pub use split::Split;
+pub use dataset::{
+    Census, Change, ClassCount, Dataset, Direction, Filter, Mark, MarkKind, Marks, NamedClasses, OpenOptions,
+    Part, PassedOver, Review, Revision, Revisions, Sort, Term,
+};
+pub use format::Place;
+pub use model::{
+    ClassId, Column, ColumnName, ColumnType, Condition, Error, Finding, FindingKind, FnColumn, GlobPattern,
+    Image, Label, Message, OptionName, PartId, Resample, Result, SampleId, SampleRange, SampleSet, Split, Test,
+    Value, Wording,
+};
+pub use system::{Folders, Progress};

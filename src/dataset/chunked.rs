@@ -1,6 +1,5 @@
 //! A list whose clones share their chunks, so that the window can hold one while it grows.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 const CHUNK: usize = 1 << 13;
@@ -25,23 +24,16 @@ impl<T: Clone> Chunked<T> {
         &self.chunks[index / CHUNK][index % CHUNK]
     }
 
-    pub fn get_mut(&mut self, index: usize) -> &mut T {
-        &mut Arc::make_mut(&mut self.chunks[index / CHUNK])[index % CHUNK]
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.chunks.iter().flat_map(|chunk| chunk.iter())
     }
 
-    /// A range as contiguous slices, each with its first index.
-    pub fn slices(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &[T])> {
-        (range.start / CHUNK..range.end.div_ceil(CHUNK)).map(move |chunk| {
-            let first = chunk * CHUNK;
-            let (start, end) = (range.start.max(first), range.end.min(first + CHUNK));
-            (start, &self.chunks[chunk][start - first..end - first])
-        })
+    /// The items as slices, each with the index of its first item.
+    pub fn chunks(&self) -> impl Iterator<Item = (usize, &[T])> {
+        self.chunks.iter().enumerate().map(|(number, chunk)| (number * CHUNK, chunk.as_slice()))
     }
 
+    /// Only the last chunk is ever copied, and only if a clone still shares it.
     pub fn extend(&mut self, items: impl IntoIterator<Item = T>) {
         let mut items = items.into_iter().peekable();
         while items.peek().is_some() {

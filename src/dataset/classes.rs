@@ -1,22 +1,25 @@
 //! The distinct labels of a dataset, and how typed text picks among them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::label::{Label, only_character, parse_code_point};
-use crate::sample::ClassId;
+use crate::model::{ClassId, Label, only_character, parse_code_point};
 
 #[derive(Clone, Default)]
 pub struct Classes {
     labels: Vec<Label>,
     ids: FxHashMap<Label, ClassId>,
+    has_lines: bool,
 }
 
-/// The classes that some text stands for, and the pieces of it that stand for none.
-#[derive(Default)]
-pub struct Named {
+/// What some typed text stands for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedClasses {
+    /// The classes that it names.
     pub classes: Vec<Label>,
+    /// The pieces of it that name no class.
     pub unmatched: Vec<String>,
 }
 
@@ -29,51 +32,52 @@ impl Classes {
         self.ids.get(label).copied()
     }
 
-    pub(super) fn add(&mut self, label: &Label) -> ClassId {
-        let id = self.labels.len() as ClassId;
-        self.labels.push(label.clone());
-        self.ids.insert(label.clone(), id);
+    /// The id of `label`. A shared table is copied only if the label is new to it.
+    pub(super) fn find_or_add(classes: &mut Arc<Self>, label: &Label) -> ClassId {
+        if let Some(id) = classes.id(label) {
+            return id;
+        }
+        let classes = Arc::make_mut(classes);
+        let id = ClassId::from_index(classes.labels.len());
+        classes.labels.push(label.clone());
+        classes.ids.insert(label.clone(), id);
+        classes.has_lines |= matches!(label, Label::Line(_));
         id
     }
 
     /// Every class in order. Lines of text contribute their characters.
     pub fn all(&self) -> BTreeSet<Label> {
-        self.labels.iter().flat_map(Label::members).collect()
+        self.labels.iter().flat_map(Label::classes).collect()
     }
 
+    /// Whether any label is the transcript of a line of text.
     pub fn has_lines(&self) -> bool {
-        self.labels.iter().any(|label| matches!(label, Label::Line(_)))
+        self.has_lines
     }
 
     /// A class by its exact label, number, code point or name in any case; else each character.
-    pub fn named(&self, text: &str) -> Named {
+    pub fn named(&self, text: &str) -> NamedClasses {
         let all = self.all();
-        let classes = exactly(&all, text);
+        let classes = named_as_a_whole(&all, text);
         if !classes.is_empty() {
-            return Named { classes, unmatched: Vec::new() };
+            return NamedClasses { classes, unmatched: Vec::new() };
         }
-        let characters: FxHashMap<char, Vec<&Label>> =
-            all.iter().fold(FxHashMap::default(), |mut by_character, label| {
-                label
-                    .as_character()
-                    .inspect(|&character| by_character.entry(character).or_default().push(label));
-                by_character
-            });
-        // A mistyped name, number or code point must not turn into its letters.
-        let has = |test: fn(&Label) -> bool| all.iter().any(test);
-        let is_number = text.parse::<i64>().is_ok() && has(|label| label.as_number().is_some());
-        let is_name = text.is_ascii() && has(|label| label.is_class() && label.as_character().is_none());
-        if characters.is_empty()
-            || is_number
-            || is_name
-            || text.is_empty()
-            || parse_code_point(text).is_some()
-        {
-            return Named { classes: Vec::new(), unmatched: vec![text.to_owned()] };
+        if !may_list_characters(&all, text) {
+            return NamedClasses { classes: Vec::new(), unmatched: vec![text.to_owned()] };
         }
-        let (mut named, mut seen) = (Named::default(), BTreeSet::new());
-        for character in text.chars().filter(|&character| seen.insert(character)) {
-            match characters.get(&character) {
+        let mut by_character: FxHashMap<char, Vec<&Label>> = FxHashMap::default();
+        for label in &all {
+            if let Some(character) = label.as_character() {
+                by_character.entry(character).or_default().push(label);
+            }
+        }
+        let mut named = NamedClasses::default();
+        let mut seen = BTreeSet::new();
+        for character in text.chars() {
+            if !seen.insert(character) {
+                continue;
+            }
+            match by_character.get(&character) {
                 Some(labels) => named.classes.extend(labels.iter().map(|&label| label.clone())),
                 None if character.is_whitespace() => {}
                 None => named.unmatched.push(character.to_string()),
@@ -84,34 +88,54 @@ impl Classes {
 
     /// The label that typed text means when a sample is relabelled: a class there is, or a new one.
     pub fn label_for(&self, text: &str) -> Option<Label> {
-        if self.has_lines() {
-            return Some(Label::line(text)).filter(|label| *label != Label::Absent);
+        if self.has_lines {
+            return (!text.is_empty()).then(|| Label::line(text));
         }
-        let is_numbered = self.labels.iter().any(|label| label.as_number().is_some());
-        let new = || match parse_code_point(text) {
-            _ if is_numbered => text.parse().ok().map(Label::number),
-            Some(character) => Some(Label::from_text(&character.to_string())),
-            None if self.labels.iter().any(|label| matches!(label, Label::Name(_))) => {
-                Some(Label::from_text(text))
-            }
-            None => only_character(text).map(|_| Label::from_text(text)),
-        };
-        exactly(&self.all(), text).into_iter().next().or_else(new).filter(Label::is_class)
+        let existing = named_as_a_whole(&self.all(), text).into_iter().next();
+        existing.or_else(|| self.new_label(text)).filter(Label::is_class)
+    }
+
+    /// A new class must be of the kind that the dataset has: a number, a name or a character.
+    fn new_label(&self, text: &str) -> Option<Label> {
+        if self.labels.iter().any(|label| label.as_number().is_some()) {
+            return text.parse().ok().map(Label::number);
+        }
+        if let Some(character) = parse_code_point(text) {
+            return Some(Label::from_text(&character.to_string()));
+        }
+        let has_names = self.labels.iter().any(|label| matches!(label, Label::Name(_)));
+        (has_names || only_character(text).is_some()).then(|| Label::from_text(text))
     }
 }
 
-fn exactly(all: &BTreeSet<Label>, text: &str) -> Vec<Label> {
+/// The classes that the whole of `text` names, by the first of four ways that finds any.
+fn named_as_a_whole(all: &BTreeSet<Label>, text: &str) -> Vec<Label> {
     let (number, character) = (text.trim().parse().ok(), parse_code_point(text.trim()));
-    let folded = text.trim().to_lowercase();
-    let tests: [&dyn Fn(&Label) -> bool; 4] = [
-        &|label| label.to_string() == text,
-        &|label| number.is_some() && label.as_number() == number,
-        &|label| character.is_some() && label.as_character() == character,
-        &|label| label.as_character().is_none() && label.to_string().to_lowercase() == folded,
-    ];
-    let matches =
-        tests.iter().map(|test| all.iter().filter(|label| test(label)).cloned().collect::<Vec<_>>());
-    matches.into_iter().find(|labels| !labels.is_empty()).unwrap_or_default()
+    let lower_case = text.trim().to_lowercase();
+    let by_label = |label: &Label| label.to_string() == text;
+    let by_number = |label: &Label| number.is_some() && label.as_number() == number;
+    let by_code_point = |label: &Label| character.is_some() && label.as_character() == character;
+    // Only names: `A` and `a` are two classes.
+    let by_name = |label: &Label| label.as_character().is_none() && label.to_string().to_lowercase() == lower_case;
+    let ways: [&dyn Fn(&Label) -> bool; 4] = [&by_label, &by_number, &by_code_point, &by_name];
+    for is_named in ways {
+        let classes: Vec<Label> = all.iter().filter(|label| is_named(label)).cloned().collect();
+        if !classes.is_empty() {
+            return classes;
+        }
+    }
+    Vec::new()
+}
+
+/// A mistyped name, number or code point must not turn into its letters: `11` is not class 1 twice.
+fn may_list_characters(all: &BTreeSet<Label>, text: &str) -> bool {
+    let has_characters = all.iter().any(|label| label.as_character().is_some());
+    let has_numbers = all.iter().any(|label| label.as_number().is_some());
+    let has_names = all.iter().any(|label| label.is_class() && label.as_character().is_none());
+    let is_mistyped = has_numbers && text.parse::<i64>().is_ok()
+        || has_names && text.is_ascii()
+        || parse_code_point(text).is_some();
+    has_characters && !text.is_empty() && !is_mistyped
 }
 
 #[cfg(test)]
@@ -119,8 +143,10 @@ mod tests {
     use super::*;
 
     fn check(labels: &[Label], text: &str, classes: &str, unmatched: &str) {
-        let mut all = Classes::default();
-        labels.iter().for_each(|label| _ = all.add(label));
+        let mut all = Arc::default();
+        for label in labels {
+            Classes::find_or_add(&mut all, label);
+        }
         let named = all.named(text);
         assert_eq!(
             named.classes.iter().map(Label::to_string).collect::<Vec<_>>().join(" "),

@@ -1,204 +1,147 @@
-//! Which samples are wanted, and in what order.
+//! Which samples are wanted.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::ops::RangeBounds;
+use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
-use rayon::prelude::*;
-use roaring::RoaringBitmap;
-use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+use super::columns::DOUBTFUL_TAG;
+use super::marks::MarkKind;
+use super::snapshot::Dataset;
+use crate::model::{
+    ColumnName, Condition, FindingKind, GlobPattern, Label, Result, SampleId, SampleSet, Split, Test, Value,
+};
 
-use super::{Dataset, MarkKind, Part};
-use crate::error::Result;
-use crate::finding::FindingKind;
-use crate::label::Label;
-use crate::message::msg;
-use crate::sample::SampleId;
-use crate::split::Split;
-
-/// One condition. Terms of one kind widen a filter; terms of different kinds narrow it.
+/// One test on one column.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    Class(Label),
-    Split(Split),
-    /// One part, by its path.
-    Part(PathBuf),
-    /// Files by name, or by path where the pattern has a `/`.
-    Files(GlobPattern),
-    Writer(String),
-    Finding(FindingKind),
-    Doubtful,
-    Mark(MarkKind),
-}
-
-#[derive(Clone, Debug)]
-pub struct GlobPattern(GlobMatcher);
-
-impl PartialEq for GlobPattern {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.glob() == other.0.glob()
-    }
-}
-
-impl GlobPattern {
-    pub fn text(&self) -> &str {
-        self.0.glob().glob()
-    }
-
-    fn matches(&self, path: &Path) -> bool {
-        match self.text().contains('/') {
-            true => {
-                path.ancestors().any(|above| path.strip_prefix(above).is_ok_and(|tail| self.0.is_match(tail)))
-                    || self.0.is_match(Path::new(".").join(path))
-            }
-            false => path.file_name().is_some_and(|name| self.0.is_match(name)),
-        }
-    }
+pub struct Term {
+    /// The column whose values are tested.
+    pub column: ColumnName,
+    /// What is asked of them.
+    pub test: Test,
 }
 
 impl Term {
+    /// Keeps the samples that have this value.
+    pub fn is(column: ColumnName, value: impl Into<Value<'static>>) -> Self {
+        Self { column, test: Test::Is(value.into()) }
+    }
+
+    /// Keeps the samples whose number lies in `range`, such as `100.0..`.
+    pub fn within(column: ColumnName, range: impl RangeBounds<f64>) -> Self {
+        Self { column, test: Test::Within(range.start_bound().cloned(), range.end_bound().cloned()) }
+    }
+
+    /// Keeps a class, and the lines of text that hold its character.
+    pub fn class(label: Label) -> Self {
+        Self::is(ColumnName::LABEL, label)
+    }
+
+    /// Keeps a split.
+    pub fn split(split: Split) -> Self {
+        Self::is(ColumnName::SPLIT, split.name())
+    }
+
+    /// Keeps the part that has this path.
+    pub fn part(path: &Path) -> Self {
+        Self::is(ColumnName::PATH, path.to_owned())
+    }
+
+    /// Keeps files by name, or by the end of their path if the pattern has a `/`.
     pub fn files(pattern: &str) -> Result<Self> {
-        let glob = GlobBuilder::new(pattern).backslash_escape(false).build();
-        let glob = glob.map_err(|error| msg!("The file pattern is not valid: {0}", error.to_string()))?;
-        Ok(Self::Files(GlobPattern(glob.compile_matcher())))
+        Ok(Self { column: ColumnName::PATH, test: Test::Matches(GlobPattern::new(pattern)?) })
+    }
+
+    /// Keeps a writer, whatever the case of the name's letters.
+    pub fn writer(name: &str) -> Self {
+        Self { column: ColumnName::WRITER, test: Test::IsInAnyCase(name.to_owned()) }
+    }
+
+    /// Keeps what one kind of finding is about.
+    pub fn finding(kind: FindingKind) -> Self {
+        Self::is(ColumnName::FINDING, kind.name())
+    }
+
+    /// Keeps the samples that damage may have touched.
+    pub fn doubtful() -> Self {
+        Self::is(ColumnName::FINDING, DOUBTFUL_TAG)
+    }
+
+    /// Keeps the samples that have one kind of mark.
+    pub fn mark(kind: MarkKind) -> Self {
+        Self::is(ColumnName::MARK, kind.name())
+    }
+
+    /// The value that it asks for, if it asks `column` for exactly one.
+    pub fn value_for(&self, column: &ColumnName) -> Option<&Value<'static>> {
+        match &self.test {
+            Test::Is(value) if self.column == *column => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The label, for a term that [keeps a class](Self::class).
+    pub fn as_class(&self) -> Option<&Label> {
+        self.value_for(&ColumnName::LABEL)?.as_label()
+    }
+
+    /// The path, for a term that [keeps a part](Self::part).
+    pub fn as_part(&self) -> Option<&Path> {
+        self.value_for(&ColumnName::PATH)?.as_path()
     }
 }
 
+/// Terms on one column widen the choice, as in "安 or 完". Terms on different columns narrow it, and
+/// so does each [`Term::within`]. With no term, everything passes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Filter {
+    /// In the order the user gave them, which does not change the result.
     pub terms: Vec<Term>,
 }
 
-/// The terms of one kind. With none, everything passes.
-macro_rules! terms {
-    ($filter:expr, $pattern:pat => $value:expr) => {
-        $filter.terms.iter().filter_map(|term| match term {
-            $pattern => Some($value),
-            _ => None,
-        })
-    };
-}
-
-fn passes(tests: impl Iterator<Item = bool>) -> bool {
-    let mut tests = tests.peekable();
-    tests.peek().is_none() || tests.any(|passed| passed)
-}
-
 impl Filter {
+    /// A filter of these terms.
+    pub fn new(terms: impl IntoIterator<Item = Term>) -> Self {
+        Self { terms: terms.into_iter().collect() }
+    }
+
+    /// The classes that its terms name.
     pub fn classes(&self) -> impl Iterator<Item = &Label> {
-        terms!(self, Term::Class(label) => label)
+        self.terms.iter().filter_map(Term::as_class)
     }
 
-    pub fn without_classes(&self) -> Self {
-        Self { terms: self.terms.iter().filter(|term| !matches!(term, Term::Class(_))).cloned().collect() }
+    /// Whether any term tests this column.
+    pub fn uses(&self, column: &ColumnName) -> bool {
+        self.terms.iter().any(|term| term.column == *column)
     }
 
-    /// The entries that pass, in file order. `listed` gives the samples that a finding or mark
-    /// term stands for, which the dataset alone does not know.
-    pub fn select(&self, dataset: &Dataset, listed: &dyn Fn(&Term) -> RoaringBitmap) -> Vec<SampleId> {
-        let wanted: FxHashSet<&Label> = self.classes().collect();
-        let keeps_class = |label: &Label| {
-            wanted.is_empty()
-                || wanted.contains(label)
-                || label.members().any(|member| wanted.contains(&member))
-        };
-        let class_mask: Vec<bool> = dataset.labels().iter().map(keeps_class).collect();
-        let union = |is_of_kind: fn(&Term) -> bool| {
-            self.terms.iter().filter(|term| is_of_kind(term)).map(listed).reduce(|a, b| a | b)
-        };
-        let lists = [
-            union(|term| matches!(term, Term::Finding(_) | Term::Doubtful)),
-            union(|term| matches!(term, Term::Mark(_))),
-        ];
-        let within = lists.into_iter().flatten().reduce(|a, b| a & b);
+    /// The same filter without the terms on one column.
+    pub fn without(&self, column: &ColumnName) -> Self {
+        Self::new(self.terms.iter().filter(|term| term.column != *column).cloned())
+    }
 
-        let mut ids = Vec::new();
-        for part in dataset
-            .parts()
-            .iter()
-            .filter(|part| passes(terms!(self, Term::Split(split) => part.split() == Some(*split))))
-        {
-            let (whole_file, whole_writer) =
-                (self.keeps_file(part, part.path()), self.keeps_writer(part.plan.writer.as_deref()));
-            if !whole_file && !part.plan.source.is_joined() || !whole_writer && part.about.writers.is_none() {
-                continue;
-            }
-            let start = ids.len();
-            if wanted.is_empty() {
-                ids.extend(part.entries.clone());
-            } else {
-                for (first, entries) in
-                    dataset.entries.slices(part.entries.start as usize..part.entries.end as usize)
-                {
-                    ids.extend(
-                        (first as u32..)
-                            .zip(entries)
-                            .filter(|(_, entry)| class_mask[entry.class() as usize])
-                            .map(|(id, _)| id),
-                    );
-                }
-            }
-            if within.is_some() || !whole_file || !whole_writer {
-                let fails = |id: &mut SampleId| {
-                    within.as_ref().is_some_and(|within| !within.contains(*id))
-                        || !whole_file && !self.keeps_file(part, dataset.place(*id).path)
-                        || !whole_writer && !self.keeps_writer(dataset.writer(*id).as_deref())
-                };
-                ids.extract_if(start.., fails).for_each(drop);
-            }
+    /// The images that pass. Refuses a term on a column that the dataset lacks.
+    pub fn samples(&self, dataset: &Dataset) -> Result<SampleSet> {
+        Ok(dataset.samples_among(&self.entries(dataset)?))
+    }
+
+    /// As [`samples`](Self::samples), with the other records and the damage that pass too.
+    pub fn entries(&self, dataset: &Dataset) -> Result<SampleSet> {
+        let mut conditions: BTreeMap<&ColumnName, Condition> = BTreeMap::new();
+        for term in &self.terms {
+            conditions.entry(&term.column).or_default().add(&term.test);
         }
-        ids
-    }
-
-    fn keeps_file(&self, part: &Part, path: &Path) -> bool {
-        let by_path = terms!(self, Term::Part(wanted) => wanted == part.path());
-        passes(by_path.chain(terms!(self, Term::Files(pattern) => pattern.matches(path))))
-    }
-
-    fn keeps_writer(&self, writer: Option<&str>) -> bool {
-        passes(
-            terms!(self, Term::Writer(wanted) => writer.is_some_and(|writer| wanted.eq_ignore_ascii_case(writer))),
-        )
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sort {
-    #[default]
-    File,
-    Class,
-    Size,
-    Oddness,
-}
-
-impl Sort {
-    /// Orders `ids`; ties stay in file order.
-    pub fn apply(self, dataset: &Dataset, ids: &mut [SampleId], oddness: impl Fn(SampleId) -> f32 + Sync) {
-        match self {
-            Self::File => {}
-            Self::Class => {
-                let mut classes: Vec<usize> = (0..dataset.labels().len()).collect();
-                classes.sort_by_key(|&class| &dataset.labels()[class]);
-                let mut ranks = vec![0; classes.len()];
-                (0..).zip(classes).for_each(|(rank, class)| ranks[class] = rank);
-                sort_by_number(ids, |id| ranks[dataset.class(id) as usize]);
-            }
-            Self::Size => sort_by_number(ids, |id| {
-                u32::from(dataset.entry(id).width) * u32::from(dataset.entry(id).height)
-            }),
-            Self::Oddness => sort_by_number(ids, |id| {
-                // The bits of a float, turned so that the highest value sorts first.
-                let bits = oddness(id).to_bits();
-                if bits >> 31 == 0 { bits ^ (u32::MAX >> 1) } else { bits }
-            }),
+        let mut entries = SampleSet::from(dataset.entries());
+        for (name, condition) in conditions {
+            entries = dataset.column(name)?.select(&condition, &entries);
         }
+        Ok(entries)
     }
 }
 
-/// Looks each key up once, which spares millions of cache misses.
-fn sort_by_number(ids: &mut [SampleId], key: impl Fn(SampleId) -> u32 + Sync) {
-    let mut keyed: Vec<u64> = ids.iter().map(|&id| u64::from(key(id)) << 32 | u64::from(id)).collect();
-    keyed.par_sort_unstable();
-    ids.iter_mut().zip(keyed).for_each(|(id, keyed)| *id = keyed as u32);
+impl Dataset {
+    /// The samples of one class, or the lines that hold it, in file order.
+    pub fn samples_of(&self, class: &Label) -> Vec<SampleId> {
+        let filter = Filter::new([Term::class(class.clone())]);
+        filter.samples(self).expect("every dataset has a label column").to_vec()
+    }
 }

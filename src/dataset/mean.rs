@@ -2,56 +2,51 @@
 
 use parking_lot::Mutex;
 
-use super::Dataset;
-use crate::error::Result;
-use crate::image::{Image, Resample};
-use crate::message::msg;
-use crate::progress::Progress;
-use crate::sample::{SampleId, Shape};
+use super::snapshot::Dataset;
+use crate::model::{Image, Resample, Result, SampleId, Shape, msg};
+use crate::system::Progress;
 
 /// The side of the square that samples of mixed sizes are fitted into.
 const SIDE: u64 = 64;
 /// More samples than this no longer change a class's mean to the eye.
-const ENOUGH: usize = 256;
+const ENOUGH_SAMPLES: usize = 256;
 
-struct Sum {
-    shape: Shape,
-    totals: Vec<u64>,
-    count: u64,
+/// The mean of an even spread of `ids`, on the calling thread.
+pub fn mean_of_some(dataset: &Dataset, ids: &[SampleId]) -> Option<Image> {
+    let step = ids.len().div_ceil(ENOUGH_SAMPLES).max(1);
+    let chosen: Vec<_> = ids.iter().copied().step_by(step).collect();
+    let mut sum = Sum::new(common_shape(dataset, &chosen)?);
+    for id in chosen {
+        if let Ok(image) = dataset.image(id) {
+            sum.add(&fitted(dataset, id, image, sum.shape));
+        }
+    }
+    sum.mean()
 }
 
-impl Sum {
-    fn for_samples(dataset: &Dataset, ids: &[SampleId]) -> Option<Self> {
-        let first = dataset.entry(*ids.first()?).shape();
-        let shapes = || ids.iter().map(|&id| dataset.entry(id).shape());
-        let channels =
-            if shapes().all(|shape| shape.channels() == first.channels()) { first.channels() } else { 1 };
-        let shape = if shapes().all(|shape| shape == first) {
-            first
-        } else {
-            Shape::new(SIDE, SIDE, channels as u64)?
-        };
-        Some(Self { shape, totals: vec![0; shape.values()], count: 0 })
-    }
+/// The mean of every one of the ascending `ids`.
+pub fn mean_of_all(dataset: &Dataset, ids: &[SampleId], progress: &Progress) -> Result<Option<Image>> {
+    let Some(shape) = common_shape(dataset, ids) else { return Ok(None) };
+    let sum = Mutex::new(Sum::new(shape));
+    progress.begin(msg!("Averaging"), ids.len() as u64);
+    dataset.read_each(ids, &mut vec![(); ids.len()], progress, |id, image, ()| {
+        if let Ok(image) = image {
+            let image = fitted(dataset, id, image, shape);
+            sum.lock().add(&image);
+        }
+    })?;
+    Ok(sum.into_inner().mean())
+}
 
-    fn add(&mut self, image: &Image) {
-        self.totals.iter_mut().zip(&image.pixels).for_each(|(total, &value)| *total += u64::from(value));
-        self.count += 1;
+/// The shape that the samples share. If they differ it is a square, and grey if their channels do.
+fn common_shape(dataset: &Dataset, ids: &[SampleId]) -> Option<Shape> {
+    let shapes = || ids.iter().map(|&id| dataset.entry(id).shape());
+    let first = shapes().next()?;
+    if shapes().all(|shape| shape == first) {
+        return Some(first);
     }
-
-    fn mean(self) -> Option<Image> {
-        let pixels = self
-            .totals
-            .iter()
-            .map(|total| Some((total + self.count / 2).checked_div(self.count)? as u8))
-            .collect::<Option<_>>()?;
-        Some(Image {
-            width: self.shape.width(),
-            height: self.shape.height(),
-            channels: self.shape.channels(),
-            pixels,
-        })
-    }
+    let channels = if shapes().all(|shape| shape.channels() == first.channels()) { first.channels() } else { 1 };
+    Shape::new(SIDE, SIDE, channels as u64)
 }
 
 fn fitted(dataset: &Dataset, id: SampleId, image: Image, shape: Shape) -> Image {
@@ -62,25 +57,29 @@ fn fitted(dataset: &Dataset, id: SampleId, image: Image, shape: Shape) -> Image 
     image.padded(shape.width(), shape.height(), Resample::Area, dataset.paper(id))
 }
 
-/// The mean of an even spread of `ids`, on the calling thread.
-pub fn mean_of_some(dataset: &Dataset, ids: &[SampleId]) -> Option<Image> {
-    let spread: Vec<_> = ids.iter().copied().step_by(ids.len().div_ceil(ENOUGH).max(1)).collect();
-    let mut sum = Sum::for_samples(dataset, &spread)?;
-    for (id, image) in spread.into_iter().filter_map(|id| Some((id, dataset.image(id).ok()?))) {
-        sum.add(&fitted(dataset, id, image, sum.shape));
-    }
-    sum.mean()
+struct Sum {
+    shape: Shape,
+    totals: Vec<u64>,
+    count: u64,
 }
 
-/// The mean of every one of the ascending `ids`.
-pub fn mean_of_all(dataset: &Dataset, ids: &[SampleId], progress: &Progress) -> Result<Option<Image>> {
-    let Some(sum) = Sum::for_samples(dataset, ids) else { return Ok(None) };
-    let (shape, sum) = (sum.shape, Mutex::new(sum));
-    progress.begin(msg!("Averaging"), ids.len() as u64);
-    dataset.read_each(ids, &mut vec![(); ids.len()], progress, |id, image, ()| {
-        if let Ok(image) = image.map(|image| fitted(dataset, id, image, shape)) {
-            sum.lock().add(&image);
+impl Sum {
+    fn new(shape: Shape) -> Self {
+        Self { shape, totals: vec![0; shape.values()], count: 0 }
+    }
+
+    fn add(&mut self, image: &Image) {
+        for (total, &value) in self.totals.iter_mut().zip(&image.pixels) {
+            *total += u64::from(value);
         }
-    })?;
-    Ok(sum.into_inner().mean())
+        self.count += 1;
+    }
+
+    fn mean(self) -> Option<Image> {
+        if self.count == 0 {
+            return None;
+        }
+        let pixels = self.totals.iter().map(|total| ((total + self.count / 2) / self.count) as u8).collect();
+        Some(Image::new(self.shape, pixels))
+    }
 }

@@ -4,35 +4,130 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::format::{About, Plan};
-use crate::image::Colour;
-use crate::sample::SampleId;
-use crate::split::Split;
+use crate::format::{PartInfo, PartPlan, Reader};
+use crate::model::{Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Value};
 
+/// Records that one reader serves: a file, an IDX pair or a folder of images.
 #[derive(Clone)]
 pub struct Part {
-    pub plan: Arc<Plan>,
-    pub about: Arc<About>,
-    pub entries: Range<SampleId>,
-    pub samples: u32,
-    /// Sound records that are no samples.
-    pub others: u32,
+    pub(super) plan: Arc<PartPlan>,
+    pub(super) info: Arc<PartInfo>,
+    pub(super) columns: Vec<PartColumn>,
+    pub(super) entries: SampleRange,
+    pub(super) samples: u32,
+    pub(super) other_records: u32,
     /// Its findings, as positions among the dataset's.
-    pub findings: Range<usize>,
+    pub(super) findings: Range<usize>,
+    /// Worked out when it is first needed, and shared by every snapshot.
     pub(super) paper: Arc<OnceLock<Colour>>,
+    /// As `paper`. Review files know the part by it.
     pub(super) file_id: Arc<OnceLock<String>>,
 }
 
 impl Part {
+    /// A part with no records yet, whose entries and findings will start at these positions.
+    pub(super) fn new(plan: &Arc<PartPlan>, first_entry: u32, first_finding: usize) -> Self {
+        Self {
+            plan: plan.clone(),
+            info: Arc::default(),
+            columns: plan.columns.clone(),
+            entries: SampleRange::new(first_entry..first_entry),
+            samples: 0,
+            other_records: 0,
+            findings: first_finding..first_finding,
+            paper: Arc::default(),
+            file_id: Arc::default(),
+        }
+    }
+
+    /// The file or folder. A zip member's path is the zip's, a slash and the member's name.
     pub fn path(&self) -> &Path {
-        &self.plan.source.path
+        &self.plan.path
     }
 
-    pub fn name(&self) -> String {
-        self.plan.source.name()
+    /// The last name of its path.
+    pub fn name(&self) -> &str {
+        &self.plan.name
     }
 
+    /// The format's name in reports, such as `gnt`.
+    pub fn format(&self) -> &'static str {
+        self.plan.format
+    }
+
+    /// The split that its name, or that of a folder above it, announces.
     pub fn split(&self) -> Option<Split> {
         self.plan.split
+    }
+
+    /// The writer, if the whole part has one.
+    pub fn writer(&self) -> Option<String> {
+        Some(self.shared_value(&ColumnName::WRITER)?.as_text()?.to_owned())
+    }
+
+    /// A second file that holds the labels.
+    pub fn label_file(&self) -> Option<&Path> {
+        self.plan.label_file.as_ref().map(|file| file.path.as_path())
+    }
+
+    /// The ids of its samples, its other records and its stretches of damage.
+    pub fn entries(&self) -> SampleRange {
+        self.entries
+    }
+
+    /// How many images it has.
+    pub fn sample_count(&self) -> usize {
+        self.samples as usize
+    }
+
+    /// How many of its sound records are no samples.
+    pub fn other_record_count(&self) -> usize {
+        self.other_records as usize
+    }
+
+    /// What was assumed or changed in order to show it.
+    pub fn notes(&self) -> &[Message] {
+        &self.info.notes
+    }
+
+    /// The unpacked size of its file, once it has been scanned to the end. A folder has none.
+    pub(crate) fn file_size(&self) -> Option<u64> {
+        self.info.file_size
+    }
+
+    /// Whether its values are not bytes, and are mapped onto 0-255 when they are read.
+    pub(crate) fn is_rescaled(&self) -> bool {
+        self.info.layout.scaled.is_some()
+    }
+
+    /// Whether its records can have keys, which only reading them shows.
+    pub(crate) fn has_keys(&self) -> bool {
+        self.reader().has_keys()
+    }
+
+    /// Fails if one of its files is no longer as it was when it was listed.
+    pub(crate) fn verify_unchanged(&self) -> Result<()> {
+        for file in self.plan.files() {
+            file.verify().map_err(|fault| Error::input(&file.path, fault.message()))?;
+        }
+        Ok(())
+    }
+
+    /// Whether its samples have values of their own for a column, and not one for all or none.
+    pub(crate) fn varies_in(&self, name: &ColumnName) -> bool {
+        self.shared_value(name).is_none()
+    }
+
+    /// The value that all its records have for a column of the format, unless each has its own.
+    pub(super) fn shared_value(&self, name: &ColumnName) -> Option<Value<'_>> {
+        self.column(name).map_or(Some(Value::Missing), PartColumn::shared_value)
+    }
+
+    pub(super) fn column(&self, name: &ColumnName) -> Option<&PartColumn> {
+        self.columns.iter().find(|column| column.name == *name)
+    }
+
+    pub(super) fn reader(&self) -> &dyn Reader {
+        &*self.plan.reader
     }
 }

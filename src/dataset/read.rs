@@ -1,39 +1,34 @@
 //! Reads pixels: one sample at a time for browsing, or in batches for a pass over many.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::path::Path;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::{Dataset, Part};
-use crate::error::{Error, Result};
-use crate::format::Details;
-use crate::image::{Colour, Image, WHITE};
-use crate::message::{Message, msg};
-use crate::progress::Progress;
-use crate::sample::SampleId;
-use crate::source::{Fault, Input};
+use super::part::Part;
+use super::snapshot::Dataset;
+use crate::format::{Decoded, Details, RecordBytes, RecordStream};
+use crate::model::{Entry, Error, Image, Message, PartId, Result, SampleId, msg};
+use crate::system::Progress;
 
 /// Small enough to stay in the processor's cache between reading and using.
 const BATCH_BYTES: u64 = 384 << 10;
 const BATCH_SAMPLES: usize = 256;
-/// How many of a part's first samples decide the colour of its paper.
-const PAPER_VOTERS: usize = 24;
 
 /// Why a sample's pixels could not be had.
 #[derive(Clone, Debug)]
 pub enum ReadError {
     /// The file as a whole cannot be read any more.
-    Source(Error),
+    File(Error),
     /// This record is damaged.
     Record(Message),
 }
 
 impl ReadError {
-    pub fn into_message(self) -> Message {
+    pub fn message(&self) -> Message {
         match self {
-            Self::Source(error) => error.into_message(),
-            Self::Record(message) => message,
+            Self::File(error) => error.message(),
+            Self::Record(message) => message.clone(),
         }
     }
 }
@@ -42,212 +37,223 @@ impl ReadError {
 pub struct Records<'a> {
     dataset: &'a Dataset,
     ids: &'a [SampleId],
-    bytes: Vec<u8>,
-    ranges: Vec<Range<usize>>,
+    bytes: RecordBytes,
 }
 
 impl Records<'_> {
     pub fn iter(&self) -> impl Iterator<Item = (SampleId, &[u8])> {
-        self.ids.iter().zip(&self.ranges).map(|(id, range)| (*id, &self.bytes[range.clone()]))
+        self.ids.iter().copied().zip(self.bytes.iter())
     }
 
-    pub fn images(&self) -> impl Iterator<Item = (SampleId, std::result::Result<Image, Message>)> {
+    pub fn images(&self) -> impl Iterator<Item = (SampleId, Decoded)> {
         self.iter().map(|(id, record)| (id, self.dataset.decode(id, record)))
     }
 }
 
-/// Some samples to be read together. Those from a stream had to be read when their turn came;
-/// the rest wait for [`read`](Self::read), which any thread may call.
-pub struct Batch<'a> {
+/// Some samples to be read together, by any thread.
+pub struct ReadBatch<'a> {
     dataset: &'a Dataset,
     pub ids: &'a [SampleId],
-    streamed: Option<Result<Records<'a>>>,
+    /// A stream cannot wait for a thread, so its records were read when the batch was made.
+    streamed: Option<Result<RecordBytes>>,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> ReadBatch<'a> {
     pub fn read(self) -> Result<Records<'a>> {
-        self.streamed.unwrap_or_else(|| self.dataset.read_records(self.ids, None))
+        let bytes = match self.streamed {
+            Some(bytes) => bytes?,
+            None => self.dataset.read_records(self.ids)?,
+        };
+        Ok(Records { dataset: self.dataset, ids: self.ids, bytes })
+    }
+}
+
+/// Cuts a list of samples into batches.
+struct Batches<'a> {
+    dataset: &'a Dataset,
+    rest: &'a [SampleId],
+    most_samples: usize,
+    /// Whether the samples mostly run forward through their files, so that streaming pays.
+    is_in_order: bool,
+    /// The part that the last batch came from, and its stream if it has one.
+    current: Option<(PartId, Option<Box<dyn RecordStream + 'a>>)>,
+}
+
+impl Batches<'_> {
+    /// How many of the next samples make a batch. Samples that are in order never span two parts.
+    fn next_length(&self, part: &Part) -> usize {
+        let mut bytes = 0;
+        for (length, &id) in self.rest.iter().enumerate() {
+            let is_full = length == self.most_samples || bytes >= BATCH_BYTES;
+            if is_full || self.is_in_order && !part.entries().contains(id) {
+                return length;
+            }
+            bytes += u64::from(self.dataset.entry(id).length);
+        }
+        self.rest.len()
+    }
+}
+
+impl<'a> Iterator for Batches<'a> {
+    type Item = ReadBatch<'a>;
+
+    fn next(&mut self) -> Option<ReadBatch<'a>> {
+        let dataset = self.dataset;
+        let part_id = dataset.part_id(*self.rest.first()?);
+        let part = dataset.part(part_id);
+        let ids = self.rest.split_off(..self.next_length(part))?;
+        if self.is_in_order && self.current.as_ref().is_none_or(|(current, _)| *current != part_id) {
+            self.current = Some((part_id, part.reader().stream()));
+        }
+        let mut streamed = None;
+        if let Some((_, Some(stream))) = &mut self.current {
+            let mut bytes = RecordBytes::default();
+            streamed = Some(stream.read(&dataset.entries_of(ids), &mut bytes).map(|()| bytes));
+        }
+        Some(ReadBatch { dataset, ids, streamed })
     }
 }
 
 impl Dataset {
-    /// One sample's pixels.
+    /// One sample's pixels. For many, [`for_each_image`](Self::for_each_image) is much faster.
     pub fn image(&self, id: SampleId) -> Result<Image> {
         self.read_image(id).map_err(|error| match error {
-            ReadError::Source(error) => error,
-            ReadError::Record(why) => Error::at(self.place(id).path, why),
+            ReadError::File(error) => error,
+            ReadError::Record(cause) => Error::input(self.path(id), cause),
         })
     }
 
-    pub(crate) fn read_image(&self, id: SampleId) -> std::result::Result<Image, ReadError> {
-        self.decode(id, &self.record(id).map_err(ReadError::Source)?).map_err(ReadError::Record)
+    /// Calls `visit` on every core, in no fixed order, with each of `ids` and its pixels. A damaged
+    /// record comes as an error of its own; a file that cannot be read any more ends the pass.
+    pub fn for_each_image(
+        &self,
+        ids: impl IntoIterator<Item = SampleId>,
+        progress: &Progress,
+        visit: impl Fn(SampleId, Result<Image>) + Sync,
+    ) -> Result<()> {
+        let mut ids: Vec<SampleId> = ids.into_iter().collect();
+        ids.sort_unstable();
+        progress.begin(msg!("Reading images"), ids.len() as u64);
+        self.read_each(&ids, &mut vec![(); ids.len()], progress, |id, image, ()| {
+            visit(id, image.map_err(|cause| Error::input(self.path(id), cause)));
+        })
     }
 
+    pub(crate) fn read_image(&self, id: SampleId) -> Result<Image, ReadError> {
+        let record = self.record(id).map_err(ReadError::File)?;
+        self.decode(id, &record).map_err(ReadError::Record)
+    }
+
+    /// One record as it is stored.
     pub(crate) fn record(&self, id: SampleId) -> Result<Vec<u8>> {
-        Ok(self.read_records(&[id], None)?.bytes)
+        Ok(self.read_records(&[id])?.into_bytes())
     }
 
-    pub(crate) fn decode(&self, id: SampleId, record: &[u8]) -> std::result::Result<Image, Message> {
-        let part = self.part(id);
-        part.plan.format.decode(record, self.entry(id), &part.about.layout)
+    pub(crate) fn decode(&self, id: SampleId, record: &[u8]) -> Decoded {
+        let part = self.part_of(id);
+        part.reader().decode(record, self.entry(id), &part.info.layout)
     }
 
     pub(crate) fn details(&self, id: SampleId, record: &[u8]) -> Details {
-        self.part(id).plan.format.details(record)
+        self.part_of(id).reader().details(record)
     }
 
-    /// Cuts `ids` into batches, in order. Where they run forward through a compressed part,
-    /// it is streamed, which spares unpacking it to scratch space.
+    /// Cuts `ids` into batches of at most `most_samples`, in order. Where they run forward through a
+    /// compressed part, it is streamed, which spares unpacking it to scratch space.
     pub(crate) fn batches<'a>(
         &'a self,
         ids: &'a [SampleId],
-        most: usize,
-    ) -> impl Iterator<Item = Batch<'a>> + Send {
+        most_samples: usize,
+    ) -> impl Iterator<Item = ReadBatch<'a>> + Send {
         // Writing split by split steps back a few times; a shuffle does so all the time.
-        let in_order =
-            ids.array_windows().filter(|[a, b]| a > b).count() <= self.parts.len().min(ids.len() / 16) + 2;
-        let mut rest = ids;
-        let mut stream: Option<(usize, Option<Input>)> = None;
-        std::iter::from_fn(move || {
-            let index = self.part_index(*rest.first()?);
-            let part = &self.parts[index];
-            let mut bytes = 0;
-            let fits = |&&id: &&SampleId| {
-                let has_room = bytes < BATCH_BYTES;
-                bytes += u64::from(self.entry(id).length);
-                has_room && (!in_order || part.entries.contains(&id))
-            };
-            let ids =
-                rest.split_off(..rest.iter().take(most.clamp(1, BATCH_SAMPLES)).take_while(fits).count())?;
-            if in_order && stream.as_ref().is_none_or(|(streamed, _)| *streamed != index) {
-                stream =
-                    Some((index, part.plan.source.is_best_streamed().then(|| Input::new(&part.plan.source))));
-            }
-            let streamed = stream
-                .as_mut()
-                .and_then(|(_, input)| input.as_mut())
-                .map(|input| self.read_records(ids, Some(input)));
-            Some(Batch { dataset: self, ids, streamed })
-        })
+        let steps_back = ids.array_windows().filter(|[earlier, later]| earlier > later).count();
+        Batches {
+            dataset: self,
+            rest: ids,
+            most_samples: most_samples.clamp(1, BATCH_SAMPLES),
+            is_in_order: steps_back <= self.parts().len().min(ids.len() / 16) + 2,
+            current: None,
+        }
     }
 
-    /// Calls `visit` on every core with each of the ascending `ids`, its pixels and its own slot.
-    pub(crate) fn read_each<T: Send>(
+    /// Calls `visit` on every core with each of the ascending `ids`, its pixels, and the slot that has
+    /// the same position as the id.
+    pub(crate) fn read_each<Slot: Send>(
         &self,
         ids: &[SampleId],
-        mut slots: &mut [T],
+        mut slots: &mut [Slot],
         progress: &Progress,
-        visit: impl Fn(SampleId, std::result::Result<Image, Message>, &mut T) + Sync,
+        visit: impl Fn(SampleId, Decoded, &mut Slot) + Sync,
     ) -> Result<()> {
-        let mut rest = ids;
-        let by_part = std::iter::from_fn(|| {
-            let end = self.part(*rest.first()?).entries.end;
-            let count = rest.partition_point(|&id| id < end);
-            Some((rest.split_off(..count)?, slots.split_off_mut(..count)?))
-        });
-        by_part.collect::<Vec<_>>().into_par_iter().with_max_len(1).try_for_each(|(ids, mut slots)| {
-            let work = self
-                .batches(ids, BATCH_SAMPLES)
-                .filter_map(move |batch| Some((slots.split_off_mut(..batch.ids.len())?, batch)));
-            work.par_bridge().try_for_each(|(slots, batch)| {
-                batch
-                    .read()?
-                    .images()
-                    .zip(slots.iter_mut())
-                    .for_each(|((id, image), slot)| visit(id, image, slot));
+        // Parts go in parallel, so that several streams unpack at once. So do the batches of one
+        // part, for a dataset that is a single large file.
+        let mut by_part = Vec::new();
+        for ids in self.runs_by_part(ids) {
+            by_part.push((ids, split_off(&mut slots, ids.len())));
+        }
+        by_part.into_par_iter().with_max_len(1).try_for_each(|(ids, mut slots)| {
+            let batches =
+                self.batches(ids, BATCH_SAMPLES).map(move |batch| (split_off(&mut slots, batch.ids.len()), batch));
+            batches.par_bridge().try_for_each(|(slots, batch)| {
+                for ((id, image), slot) in batch.read()?.images().zip(slots.iter_mut()) {
+                    visit(id, image, slot);
+                }
                 progress.advance(slots.len() as u64)
             })
         })
     }
 
-    fn read_records<'a>(
-        &'a self,
-        ids: &'a [SampleId],
-        mut stream: Option<&mut Input>,
-    ) -> Result<Records<'a>> {
-        let mut bytes = Vec::with_capacity(ids.iter().map(|&id| self.entry(id).length as usize).sum());
-        let mut ranges = Vec::with_capacity(ids.len());
-        let adjoin = |&a: &SampleId, &b: &SampleId| {
-            let part = self.part(a);
-            self.entry(a).end() == self.entry(b).offset
-                && part.entries.contains(&b)
-                && !part.plan.source.is_joined()
+    /// Cuts `ids` wherever the next one lies in another part.
+    pub(crate) fn runs_by_part<'a>(&'a self, mut ids: &'a [SampleId]) -> impl Iterator<Item = &'a [SampleId]> {
+        std::iter::from_fn(move || {
+            let entries = self.part_of(*ids.first()?).entries();
+            let length = ids.iter().take_while(|&&id| entries.contains(id)).count();
+            ids.split_off(..length)
+        })
+    }
+
+    fn read_records(&self, ids: &[SampleId]) -> Result<RecordBytes> {
+        let mut bytes = RecordBytes::with_capacity(ids.iter().map(|&id| self.entry(id).length as usize).sum());
+        for run in self.runs_by_part(ids) {
+            self.part_of(run[0]).reader().read(&self.entries_of(run), &mut bytes)?;
+        }
+        Ok(bytes)
+    }
+
+    fn entries_of(&self, ids: &[SampleId]) -> Vec<Entry> {
+        ids.iter().map(|&id| *self.entry(id)).collect()
+    }
+
+    /// A sample's image with its rows and columns as they are stored. EMNIST's are turned on reading.
+    pub(crate) fn as_stored<'a>(&self, id: SampleId, image: &'a Image) -> Cow<'a, Image> {
+        if self.part_of(id).info.layout.transposed { Cow::Owned(image.transposed()) } else { Cow::Borrowed(image) }
+    }
+
+    /// Where a sample's pixels start in its file, if they lie there as plain bytes that no checksum
+    /// guards. Only there can damage on the disk show up as wrong pixels.
+    pub(crate) fn unguarded_pixel_offset(&self, id: SampleId) -> Option<u64> {
+        let (part, entry) = (self.part_of(id), self.entry(id));
+        if !part.info.layout.element.is_byte() || part.reader().has_checksums() {
+            return None;
+        }
+        // A record that is smaller than its image holds it compressed, or as pen strokes.
+        let header_length = u64::from(entry.length).checked_sub(entry.shape().values() as u64)?;
+        Some(entry.byte_range()?.start + header_length)
+    }
+
+    /// Up to `length` bytes of the file at `path`, which is one of the part's files or its label file.
+    pub(crate) fn bytes_at(&self, part: &Part, path: &Path, offset: u64, length: usize) -> Result<Vec<u8>> {
+        let Some(file) = part.plan.files().find(|file| file.path == path) else {
+            return Err(Error::input(path, msg!("It is not a file.")));
         };
-        for run in ids.chunk_by(adjoin) {
-            let (source, offset) = (&self.part(run[0]).plan.source, self.entry(run[0]).offset);
-            let start = bytes.len();
-            let mut end = start;
-            for &id in run {
-                ranges.push(end..end + self.entry(id).length as usize);
-                end += self.entry(id).length as usize;
-            }
-            let filled = match &mut stream {
-                Some(input) => {
-                    input.release(offset);
-                    bytes.extend_from_slice(input.bytes(offset, end - start));
-                    source.verify().map(|()| bytes.len() - start)
-                }
-                None => {
-                    bytes.resize(end, 0);
-                    source.read_at(offset, &mut bytes[start..])
-                }
-            };
-            let whole =
-                filled.and_then(|filled| if filled == end - start { Ok(()) } else { Err(Fault::Changed) });
-            whole.map_err(|fault| Error::at(self.place(run[0]).path, fault.message()))?;
-        }
-        Ok(Records { dataset: self, ids, bytes, ranges })
-    }
-
-    /// The colour of the paper in a sample's part. One sample cannot tell: the edge of a tightly
-    /// cropped 一 is mostly ink.
-    pub(crate) fn paper(&self, id: SampleId) -> Colour {
-        let part = self.part(id);
-        *part.paper.get_or_init(|| self.commonest_border(part))
-    }
-
-    fn commonest_border(&self, part: &Part) -> Colour {
-        let voters: Vec<_> =
-            part.entries.clone().filter(|&id| self.entry(id).has_pixels()).take(PAPER_VOTERS).collect();
-        let mut votes: FxHashMap<Colour, usize> = FxHashMap::default();
-        let mut images = 0;
-        for records in self.batches(&voters, PAPER_VOTERS).filter_map(|batch| batch.read().ok()) {
-            for image in
-                records.images().filter_map(|(_, image)| image.ok()).filter(|image| !image.is_blank())
-            {
-                image.border().for_each(|colour| *votes.entry(colour).or_default() += 1);
-                images += 1;
-            }
-        }
-        let total: usize = votes.values().sum();
-        let (colour, count) =
-            votes.into_iter().max_by_key(|&(colour, count)| (count, colour)).unwrap_or((WHITE, 0));
-        // CASIA's paper is white, unless the file is plainly an inverted copy.
-        let is_inverted = colour[0] == 0 && count * 3 > total * 2 && images >= 3;
-        if part.plan.format.is_casia() && !is_inverted { WHITE } else { colour }
-    }
-
-    /// Up to `length` bytes of a part's file, or of its label file if `path` names that.
-    pub(crate) fn bytes_at(
-        &self,
-        part: &Part,
-        path: &std::path::Path,
-        offset: u64,
-        length: usize,
-    ) -> Result<Vec<u8>> {
-        let mut files = part
-            .plan
-            .source
-            .joined_files()
-            .map(|(file, ..)| file)
-            .chain([&part.plan.source])
-            .chain(&part.plan.label_source);
-        let source = files
-            .find(|source| source.path == path)
-            .ok_or_else(|| Error::at(path, msg!("It is not a file.")))?;
         let mut bytes = vec![0; length];
-        let filled = source.read_at(offset, &mut bytes).map_err(|fault| Error::at(path, fault.message()))?;
+        let filled = file.read_at(offset, &mut bytes).map_err(|fault| Error::input(path, fault.message()))?;
         bytes.truncate(filled);
         Ok(bytes)
     }
+}
+
+/// Takes the first `count` of `slots` out of it.
+fn split_off<'a, Slot>(slots: &mut &'a mut [Slot], count: usize) -> &'a mut [Slot] {
+    slots.split_off_mut(..count).expect("there is a slot for each id")
 }

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::label::Label;
+use super::label::Label;
 
 pub type Tag = [u8; 2];
 
+/// The tag of a sample that has no label.
 pub const UNLABELLED: Tag = [0xFF, 0xFF];
 
 /// Indexed by tag, because indexing looks up millions.

@@ -1,4 +1,37 @@
-//! Text from files, made safe to use as a file name on every system.
+//! File names: taking them apart, and making safe ones from text that came from a file.
+
+/// `a.gnt.gz` as `a.gnt`.
+pub fn without_compression(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((rest, suffix)) if ["gz", "xz", "zz"].iter().any(|known| known.eq_ignore_ascii_case(suffix)) => {
+            rest
+        }
+        _ => name,
+    }
+}
+
+/// `a.gnt.gz` as `a`. A suffix is a few letters, so `HWDB1.1` and `images.idx3-ubyte` have none.
+pub fn stem(name: &str) -> &str {
+    let name = without_compression(name);
+    match name.rsplit_once('.') {
+        Some((stem, suffix)) if suffix.len() <= 8 && suffix.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+            stem
+        }
+        _ => name,
+    }
+}
+
+/// Takes out the number that browsers give a second download: `a (1).gz` is `a.gz` and 1.
+/// A name without one has the number 0.
+pub fn without_copy_number(name: &str) -> (String, u32) {
+    if let Some((before, rest)) = name.rsplit_once('(')
+        && let Some((digits, after)) = rest.split_once(')')
+        && let Ok(number) = digits.parse()
+    {
+        return (format!("{}{after}", before.trim_end()), number);
+    }
+    (name.to_owned(), 0)
+}
 
 /// Keeps letters of any script, and replaces whatever a path, a shell or Windows would act on.
 pub fn portable(name: &str) -> String {
@@ -27,17 +60,21 @@ pub fn ascii_slug(text: &str) -> String {
 
 /// Hands out names that differ from each other even where letter case does not count.
 #[derive(Default)]
-pub struct UniqueNames(rustc_hash::FxHashMap<String, usize>);
+pub struct UniqueNames {
+    /// The last number that was tried for each lower-case name.
+    taken: rustc_hash::FxHashMap<String, usize>,
+}
 
 impl UniqueNames {
+    /// `wanted` if it is free, and else `wanted-2`, `wanted-3` and so on.
     pub fn claim(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
-        while self.0.contains_key(&name.to_lowercase()) {
-            let uses = self.0.entry(wanted.to_lowercase()).or_default();
+        while self.taken.contains_key(&name.to_lowercase()) {
+            let uses = self.taken.entry(wanted.to_lowercase()).or_default();
             *uses += 1;
             name = format!("{wanted}-{uses}");
         }
-        self.0.insert(name.to_lowercase(), 1);
+        self.taken.insert(name.to_lowercase(), 1);
         name
     }
 }
@@ -45,6 +82,14 @@ impl UniqueNames {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn suffixes_and_copy_numbers_come_off() {
+        assert_eq!(without_compression("a.gnt.GZ"), "a.gnt");
+        assert_eq!(["a.gnt.xz", "HWDB1.1", "t10k.idx3-ubyte.gz"].map(stem), ["a", "HWDB1.1", "t10k.idx3-ubyte"]);
+        assert_eq!(without_copy_number("a (12).gz"), ("a.gz".to_owned(), 12));
+        assert_eq!(without_copy_number("a (b).gz"), ("a (b).gz".to_owned(), 0));
+    }
 
     #[test]
     fn names_cannot_leave_their_folder_or_name_a_device() {

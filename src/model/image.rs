@@ -1,10 +1,8 @@
 //! Pixels in memory.
 
-mod resample;
-
 use std::borrow::Cow;
 
-pub use resample::Resample;
+use super::shape::Shape;
 
 /// Bytes row by row, with channels interleaved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +27,10 @@ impl Image {
         Self { width, height, channels: 1, pixels }
     }
 
+    pub(crate) fn new(shape: Shape, pixels: Vec<u8>) -> Self {
+        Self { width: shape.width(), height: shape.height(), channels: shape.channels(), pixels }
+    }
+
     pub(crate) fn pixel(&self, x: usize, y: usize) -> &[u8] {
         &self.pixels[(y * self.width + x) * self.channels..][..self.channels]
     }
@@ -51,10 +53,11 @@ impl Image {
 
     /// Whether every pixel has the same colour.
     pub(crate) fn is_blank(&self) -> bool {
+        // Compares each pixel with the one before it, in a single pass over the bytes.
         self.pixels[self.channels..] == self.pixels[..self.pixels.len() - self.channels]
     }
 
-    /// Equal for equal shape and pixels, and otherwise different.
+    /// A hash of the size and the pixels. Review files store it, so it must never change.
     pub(crate) fn digest(&self) -> u128 {
         let shape = (self.width as u64) << 32 | self.height as u64;
         xxhash_rust::xxh3::xxh3_128_with_seed(&self.pixels, shape)
@@ -88,27 +91,8 @@ impl Image {
         Self { width: self.height, height: self.width, channels: self.channels, pixels }
     }
 
-    /// The largest size of this shape that fits in `width` × `height`.
-    pub(crate) fn size_within(&self, width: usize, height: usize) -> (usize, usize) {
-        let scale = (width as f64 / self.width as f64).min(height as f64 / self.height as f64);
-        let scaled = |side: usize| ((side as f64 * scale).round() as usize).max(1);
-        (scaled(self.width), scaled(self.height))
-    }
-
-    /// Keeps the shape, centres it in `width` × `height`, and fills the rest with `paper`.
-    pub(crate) fn padded(&self, width: usize, height: usize, how: Resample, paper: Colour) -> Self {
-        let (inner_width, inner_height) = self.size_within(width, height);
-        let inner = self.resized(inner_width, inner_height, how);
-        let mut pixels = paper[..self.channels].repeat(width * height);
-        let (left, top) = ((width - inner_width) / 2, (height - inner_height) / 2);
-        for (y, row) in inner.pixels.chunks_exact(inner_width * self.channels).enumerate() {
-            pixels[((top + y) * width + left) * self.channels..][..row.len()].copy_from_slice(row);
-        }
-        Self { width, height, channels: self.channels, pixels }
-    }
-
     /// The image as a PNG file.
-    pub(crate) fn to_png(&self) -> std::io::Result<Vec<u8>> {
+    pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
         let mut file = Vec::with_capacity(self.pixels.len() / 2 + 128);
         let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
         encoder.set_color(match self.channels {
@@ -148,12 +132,6 @@ fn inverted([red, green, blue, alpha]: Colour) -> Colour {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn padding_centres_the_shape_on_paper() {
-        let padded = Image::grey(1, 3, vec![1, 2, 3]).padded(3, 3, Resample::Area, WHITE);
-        assert_eq!(padded.pixels, [255, 1, 255, 255, 2, 255, 255, 3, 255]);
-    }
 
     #[test]
     fn transposing_swaps_rows_and_columns() {

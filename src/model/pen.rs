@@ -2,8 +2,8 @@
 
 use tiny_skia::{FillRule, LineCap, LineJoin, Mask, Path, PathBuilder, Stroke, Transform};
 
-use crate::image::Image;
-use crate::sample::Shape;
+use super::image::Image;
+use super::shape::Shape;
 
 pub type Point = [f32; 2];
 
@@ -32,6 +32,7 @@ pub fn traced(path: &Path, width: f32) -> Option<Path> {
     )
 }
 
+/// An image in which `areas` are ink.
 pub fn fill(width: usize, height: usize, areas: &[Path]) -> Option<Image> {
     let mut mask = Mask::new(width as u32, height as u32)?;
     for area in areas {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::printable;
+use super::message::printable;
 
 /// What a sample is said to show. Displays as the text that the window shows.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,7 +40,8 @@ impl Label {
         Self::Number { number, name: adds_something.then(|| printable(name).into()) }
     }
 
-    pub(crate) fn from_text(text: &str) -> Self {
+    /// A character, a name or no label, by the length of `text`.
+    pub fn from_text(text: &str) -> Self {
         let text = printable(text);
         match only_character(&text) {
             Some(character) => Self::Character(character),
@@ -81,13 +82,13 @@ impl Label {
     }
 
     /// The classes that this label counts towards: a line's characters, or else itself.
-    pub(crate) fn members(&self) -> impl Iterator<Item = Self> + '_ {
-        let (line, whole) = match self {
+    pub(crate) fn classes(&self) -> impl Iterator<Item = Self> + '_ {
+        let (line, itself) = match self {
             Self::Line(text) => (&**text, None),
             Self::Absent => ("", None),
             _ => ("", Some(self.clone())),
         };
-        line.chars().map(Self::Character).chain(whole)
+        line.chars().map(Self::Character).chain(itself)
     }
 }
 
@@ -103,6 +104,7 @@ impl fmt::Display for Label {
     }
 }
 
+/// The character, if `text` is exactly one.
 pub fn only_character(text: &str) -> Option<char> {
     text.parse().ok()
 }

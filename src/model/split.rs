@@ -68,6 +68,7 @@ pub fn words(name: &str) -> Vec<String> {
     words
 }
 
+/// A word starts at the `T` of `1Test`, `gntTest` and `HWDBTest`.
 fn starts_word(before: char, letter: char, after: Option<&char>) -> bool {
     before.is_ascii_digit() != letter.is_ascii_digit()
         || before.is_ascii() != letter.is_ascii()

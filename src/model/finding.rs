@@ -3,11 +3,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::message::{Message, msg};
-use crate::sample::SampleId;
+use super::id::{PartId, SampleId};
+use super::message::{Message, msg};
 
 /// What sort of thing was found. Errors come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum FindingKind {
     /// The file ends too soon.
     Truncated,
@@ -34,6 +35,26 @@ pub enum FindingKind {
 }
 
 impl FindingKind {
+    /// Every kind, in order.
+    pub const ALL: &[Self] = &[
+        Self::Truncated,
+        Self::Unreadable,
+        Self::BadLabel,
+        Self::CountMismatch,
+        Self::Checksum,
+        Self::Zeroed,
+        Self::Blank,
+        Self::Duplicate,
+        Self::Conflict,
+        Self::Leak,
+        Self::OddSize,
+    ];
+
+    /// The kind that has this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| kind.name() == name)
+    }
+
     /// The name in reports.
     pub fn name(self) -> &'static str {
         match self {
@@ -77,11 +98,11 @@ pub struct Finding {
     /// What happened.
     pub message: Message,
     /// The part that it was found in; `None` for a file that did not open at all.
-    pub(crate) part: Option<usize>,
-    /// The sample or damage tile that it is about.
-    pub(crate) sample: Option<SampleId>,
+    pub part: Option<PartId>,
+    /// The sample or stretch of damage that it is about.
+    pub sample: Option<SampleId>,
     /// An earlier sample with the same pixels.
-    pub(crate) twin: Option<SampleId>,
+    pub twin: Option<SampleId>,
 }
 
 impl Finding {
@@ -105,6 +126,7 @@ impl Finding {
         Self::new(FindingKind::Unreadable, path, message)
     }
 
+    /// The same finding, about `length` bytes from `offset`, in or before `record`.
     pub(crate) fn at(self, record: u32, offset: u64, length: u64) -> Self {
         Self { record: Some(record), offset: Some(offset), length, ..self }
     }

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use crate::error::{Error, Result};
-use crate::message::Message;
+use crate::model::{Error, Message, Result};
 
 /// Shared between a job and whoever watches it. Clones refer to the same job.
 #[derive(Clone, Default)]
@@ -31,6 +30,10 @@ impl Progress {
     /// Counts `steps` as done, and fails once the job has been cancelled.
     pub(crate) fn advance(&self, steps: u64) -> Result<()> {
         self.0.done.fetch_add(steps, Relaxed);
+        self.stop_if_cancelled()
+    }
+
+    pub(crate) fn stop_if_cancelled(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
