@@ -1,66 +1,57 @@
-//! One runner owns selection, transform, numbering, splits and atomic output; a sink only encodes.
+//! Writes samples in a format to train on.
+//!
+//! A [`Scope`] says which samples to start from, and [`Options`] what to make of them. From the two,
+//! a [`Plan`] decides everything before a byte is written. [`run`] then reads the pixels and hands
+//! them to the sink of the chosen [`Target`]. Only that sink knows the format.
+//!
+//! ```
+//! use glyphscope::export::{self, Options, Scope, Target};
+//! use glyphscope::{Dataset, Filter, Label, OpenOptions, Progress, Term, demo};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let progress = Progress::default();
+//! let opening = OpenOptions { cache: folder.path().into(), ..OpenOptions::default() };
+//! let dataset = Dataset::open(&[demo::prepare(folder.path())?], &opening, &progress)?;
+//!
+//! let scope = Scope::filtered(&dataset, &Filter::new([Term::class(Label::Character('安'))]))?;
+//! let options = Options { to: Target::Npz, size: Some("32".parse()?), ..Options::default() };
+//! let outcome = export::run(&scope, &options, &folder.path().join("out"), &progress)?;
+//! assert_eq!(outcome.plan.class_count(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod arguments;
+mod class_limit;
 mod command_line;
+mod contents;
+mod filter_arguments;
+mod holdout;
+mod merged_classes;
 mod numbering;
 mod options;
+mod partial_folder;
 mod pixels;
 mod plan;
+mod random;
 mod reason;
+mod runner;
+mod scope;
+mod selection;
+mod shortfall;
 mod sink;
-mod stage;
-mod subset;
+mod size;
+mod splits;
 mod summary;
-mod tally;
 #[cfg(test)]
 mod tests;
+mod validation;
 mod write;
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
 pub use command_line::command_line;
-pub use options::{DEFAULT_SHARD_MEGABYTES, Fit, HoldoutBy, Options, Schema, Size, Target};
-pub use plan::{Plan, Scope};
+pub use options::{DEFAULT_SHARD_MEGABYTES, Fit, HoldoutBy, Options, Schema, Target};
+pub use partial_folder::check_output_folder;
+pub use plan::Plan;
 pub use reason::Reason;
-pub use sink::estimated_size;
-pub use stage::vet_output;
-
-use crate::error::{Error, Result};
-use crate::finding::Finding;
-use crate::progress::Progress;
-use stage::Stage;
-
-pub struct Outcome {
-    pub plan: Plan,
-    /// Damage that only reading the pixels showed.
-    pub findings: Vec<Finding>,
-}
-
-/// Writes the export to `out`, whole or not at all.
-pub fn run(scope: &Scope, options: &Options, out: &Path, progress: &Progress) -> Result<Outcome> {
-    let (mut unfit, mut findings) = (BTreeMap::new(), BTreeMap::new());
-    // Damage in the pixels changes counts that headers already hold, so it means starting again.
-    loop {
-        let plan = Plan::new(scope, options, &unfit)?;
-        let stage = Stage::new(out)?;
-        let known = unfit.len();
-        write::fill(&plan, stage.path(), out, progress, |id, reason, finding| {
-            unfit.extend(reason.map(|reason| (id, reason)));
-            findings.insert(id, finding);
-        })?;
-        if unfit.len() == known {
-            let findings: Vec<_> = findings.into_values().collect();
-            summary::write(stage.path(), scope, &plan, &findings)
-                .map_err(|error| write::cannot_write(out, error))?;
-            for part in plan.dataset.parts() {
-                let mut files = [&part.plan.source].into_iter().chain(&part.plan.label_source);
-                files.try_for_each(|file| {
-                    file.verify().map_err(|fault| Error::at(&file.path, fault.message()))
-                })?;
-            }
-            progress.advance(0)?;
-            stage.commit()?;
-            return Ok(Outcome { plan, findings });
-        }
-    }
-}
+pub use runner::{Outcome, run};
+pub use scope::Scope;
+pub use size::Size;

@@ -1,18 +1,26 @@
 //! What the options do to a sample's pixels.
 
+use super::contents::ExportContents;
 use super::options::Fit;
-use super::plan::Plan;
-use crate::image::Image;
-use crate::sample::SampleId;
+use super::size::Size;
+use crate::model::{Image, SampleId};
 
-impl Plan {
-    /// The height, width and channels that a sample is written with.
-    pub fn shape(&self, id: SampleId) -> [usize; 3] {
-        let stored = self.dataset.entry(id).shape();
-        let turned = if self.options.transpose { stored.transposed() } else { stored };
-        let (width, height) =
-            self.options.size.map_or((turned.width(), turned.height()), |size| (size.width, size.height));
-        [height, width, if self.options.grey { 1 } else { stored.channels() }]
+impl ExportContents {
+    /// The size that a sample is written with.
+    pub fn image_size(&self, id: SampleId) -> Size {
+        if let Some(size) = self.options.size {
+            return size;
+        }
+        let mut shape = self.dataset.entry(id).shape();
+        if self.options.transpose {
+            shape = shape.transposed();
+        }
+        Size { width: shape.width(), height: shape.height() }
+    }
+
+    /// How many channels a sample is written with.
+    pub fn channels(&self, id: SampleId) -> usize {
+        if self.options.grey { 1 } else { self.dataset.entry(id).shape().channels() }
     }
 
     /// A sample's pixels as they are written.
@@ -21,14 +29,14 @@ impl Plan {
         if options.transpose {
             image = image.transposed();
         }
-        image = match (options.size, options.fit) {
-            (Some(size), _) if (size.width, size.height) == (image.width, image.height) => image,
-            (Some(size), Fit::Pad) => {
-                image.padded(size.width, size.height, options.resample, self.dataset.paper(id))
-            }
-            (Some(size), Fit::Stretch) => image.resized(size.width, size.height, options.resample),
-            (None, _) => image,
-        };
+        if let Some(Size { width, height }) = options.size
+            && (width, height) != (image.width, image.height)
+        {
+            image = match options.fit {
+                Fit::Pad => image.padded(width, height, options.resample, self.dataset.paper(id)),
+                Fit::Stretch => image.resized(width, height, options.resample),
+            };
+        }
         if options.grey && image.channels > 1 {
             image = image.to_grey().into_owned();
         }

@@ -1,249 +1,202 @@
 //! Decides everything about an export before a byte is written: which samples, in which split,
 //! with which ids, in which order.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use roaring::RoaringBitmap;
-
-use super::command_line::filter_arguments;
-use super::numbering::Numbering;
-use super::options::{HoldoutBy, Options, Target};
+use super::contents::ExportContents;
+use super::options::Options;
+use super::random::shuffle;
 use super::reason::Reason;
-use super::sink;
-use super::subset::Chooser;
-use crate::dataset::{Dataset, Filter, MarkKind, Marks};
-use crate::error::{Result, refuse};
-use crate::label::Label;
-use crate::message::{Message, msg, some_of};
-use crate::sample::{ClassId, SampleId};
-use crate::split::Split;
+use super::scope::Scope;
+use super::selection::SampleSelection;
+use super::shortfall::Shortfall;
+use super::sink::WriteOrder;
+use crate::dataset::Dataset;
+use crate::model::{Finding, Image, Message, OptionName, Result, SampleId, Split, msg, refuse};
 
-/// The samples that an export starts from.
-#[derive(Clone)]
-pub struct Scope {
-    /// With any new labels from a review in place.
-    pub dataset: Arc<Dataset>,
-    /// In file order.
-    pub ids: Arc<[SampleId]>,
-    /// The classes that the filter names; none means all.
-    pub classes: Vec<Label>,
-    pub rejected: RoaringBitmap,
-    pub relabelled: RoaringBitmap,
-    /// The flags that choose these samples, if any can.
-    pub chosen_by: Option<Vec<String>>,
-}
-
-impl Scope {
-    /// Splits that are exported one at a time must agree, so a class counts even if it is not
-    /// among these samples. A few samples picked by hand are no such split.
-    fn expected_ids(&self, numbering: &Numbering, options: &Options) -> BTreeSet<i64> {
-        if self.chosen_by.is_none() || self.dataset.classes().has_lines() {
-            return BTreeSet::new();
-        }
-        let classes = if self.classes.is_empty() { self.dataset.labels() } else { &self.classes };
-        let mut ids: BTreeSet<_> =
-            classes.iter().filter_map(|class| numbering.ids(class)).flatten().collect();
-        if self.classes.is_empty() && options.labels.is_some() {
-            ids.extend(numbering.listed_ids());
-        }
-        ids
-    }
-
-    /// `filter` is the one that gave `ids`; `None` if they were picked by hand.
-    pub fn new(dataset: Arc<Dataset>, ids: Arc<[SampleId]>, filter: Option<&Filter>, marks: &Marks) -> Self {
-        Self {
-            ids,
-            classes: filter.into_iter().flat_map(Filter::classes).cloned().collect(),
-            rejected: marks.of_kind(MarkKind::Rejected),
-            relabelled: marks.of_kind(MarkKind::Relabelled),
-            chosen_by: filter.and_then(|filter| filter_arguments(&dataset, filter)),
-            dataset,
-        }
-    }
-}
-
+/// What an export writes and what it leaves out. Making one reads no pixels and writes nothing.
 pub struct Plan {
-    pub dataset: Arc<Dataset>,
-    pub options: Options,
-    /// In the order they are written.
-    pub ids: Vec<SampleId>,
-    pub numbering: Numbering,
-    /// Whether any sample has a label. If none has, no labels are written.
-    pub has_labels: bool,
-    /// How many samples of each class each split gets.
-    pub counts: BTreeMap<Option<Split>, BTreeMap<ClassId, u32>>,
-    /// The class ids that a loader expects in every split, whether or not they have samples.
-    pub expected_ids: BTreeSet<i64>,
-    pub left_out: BTreeMap<Reason, u64>,
-    pub notes: Vec<Message>,
-    label_ids: Vec<Option<Vec<i64>>>,
-    holdout: Option<(RoaringBitmap, Split)>,
+    pub(super) contents: ExportContents,
+    pub(super) shortfalls: Vec<Shortfall>,
+    left_out: BTreeMap<Reason, u64>,
+    notes: Vec<Message>,
 }
 
 impl Plan {
-    /// `unfit` holds the samples whose pixels have turned out to be damaged.
-    pub fn new(scope: &Scope, options: &Options, unfit: &BTreeMap<SampleId, Reason>) -> Result<Self> {
+    /// Plans an export, or refuses one that cannot be done. [`run`](super::run) makes its own plan,
+    /// which also leaves out the samples whose pixels turn out to be damaged.
+    pub fn new(scope: &Scope, options: &Options) -> Result<Self> {
+        Self::leaving_out(scope, options, &BTreeMap::new())
+    }
+
+    /// As [`new`](Self::new), where a check has already found this damage in the pixels.
+    pub fn with_known_damage(scope: &Scope, options: &Options, damage: &[Finding]) -> Result<Self> {
+        let mut damaged = BTreeMap::new();
+        for finding in damage {
+            if let (Some(id), Some(reason)) = (finding.sample, Reason::for_finding(finding, options)) {
+                damaged.insert(id, reason);
+            }
+        }
+        Self::leaving_out(scope, options, &damaged)
+    }
+
+    pub(super) fn leaving_out(
+        scope: &Scope,
+        options: &Options,
+        damaged: &BTreeMap<SampleId, Reason>,
+    ) -> Result<Self> {
         options.validate()?;
-        let dataset = &scope.dataset;
-        if !dataset.is_complete() {
+        if !scope.dataset.is_complete() {
             refuse!("Not all files have been indexed, so an export would lack samples.");
         }
-        let mut notes = Vec::new();
-        let numbering = Numbering::new(dataset, &scope.classes, options.labels.as_deref(), &mut notes)?;
-        let is_labelled = |label: &Label| label.is_class() || matches!(label, Label::Line(_));
-        let ids: Vec<_> = scope.ids.iter().copied().filter(|&id| dataset.entry(id).is_sample()).collect();
-        let has_labels = ids.iter().any(|&id| is_labelled(dataset.label(id)));
-        let mut plan = Self {
-            has_labels,
-            label_ids: dataset
-                .labels()
-                .iter()
-                .map(|label| numbering.ids(label).filter(|_| is_labelled(label)))
-                .collect(),
-            expected_ids: if has_labels { scope.expected_ids(&numbering, options) } else { BTreeSet::new() },
-            dataset: dataset.clone(),
-            options: options.clone(),
-            ids,
-            numbering,
-            counts: BTreeMap::new(),
-            left_out: BTreeMap::new(),
-            notes,
-            holdout: None,
-        };
-        plan.leave_out(Reason::Rejected, |id| scope.rejected.contains(id));
-        plan.leave_out(Reason::Doubtful, |id| !options.keep_doubtful && dataset.is_doubtful(id));
-        for reason in [Reason::Doubtful, Reason::Unreadable].into_iter().filter(|_| !unfit.is_empty()) {
-            plan.leave_out(reason, |id| unfit.get(&id) == Some(&reason));
-        }
-        plan.leave_out(Reason::Unlabelled, |id| match dataset.label(id) {
-            Label::Absent if options.to == Target::Gnt => false,
-            Label::Invalid(_) => true,
-            label => has_labels && !is_labelled(label),
-        });
-        plan.leave_out_unlisted(is_labelled)?;
-        plan.choose()?;
-        plan.count();
-        sink::vet(&plan)?;
-        plan.order();
+        let selection = select_samples(scope, options, damaged)?;
+        let left_out = selection.left_out.clone();
+        let mut notes = selection.notes.clone();
+        let contents = ExportContents::new(scope, options, selection);
+        let shortfalls = Shortfall::of_each_split(&contents);
+        notes.extend(shortfalls.iter().flat_map(Shortfall::notes));
+
+        let mut plan = Self { contents, shortfalls, left_out, notes };
+        plan.require_samples()?;
+        plan.require_byte_values()?;
+        options.to.sink().validate(&plan.contents)?;
+        plan.put_in_write_order();
         Ok(plan)
     }
 
-    pub fn split(&self, id: SampleId) -> Option<Split> {
-        match (&self.holdout, self.dataset.part(id).split()) {
-            (Some((held, split)), _) if held.contains(id) => Some(*split),
-            (Some(_), None) => Some(Split::Train),
-            (_, split) => split,
+    fn require_samples(&self) -> Result<()> {
+        if !self.samples().is_empty() {
+            return Ok(());
         }
-    }
-
-    /// One id for a class, one for each character of a line, or none.
-    pub fn label_ids(&self, class: ClassId) -> &[i64] {
-        self.label_ids[class as usize].as_deref().unwrap_or_default()
-    }
-
-    /// The id of a class; `None` for a line of text or no label.
-    pub fn class_id(&self, class: ClassId) -> Option<i64> {
-        self.label_ids(class).first().copied().filter(|_| self.dataset.labels()[class as usize].is_class())
-    }
-
-    fn leave_out(&mut self, reason: Reason, test: impl Fn(SampleId) -> bool) {
-        let before = self.ids.len();
-        self.ids.retain(|&id| !test(id));
-        if self.ids.len() < before {
-            *self.left_out.entry(reason).or_default() += (before - self.ids.len()) as u64;
-        }
-    }
-
-    fn leave_out_unlisted(&mut self, is_labelled: fn(&Label) -> bool) -> Result<()> {
-        let Some(map) = self.options.labels.clone() else { return Ok(()) };
-        let dataset = self.dataset.clone();
-        let is_unlisted = |&id: &SampleId| {
-            self.label_ids[dataset.class(id) as usize].is_none() && is_labelled(dataset.label(id))
-        };
-        let unlisted: RoaringBitmap = self.ids.iter().copied().filter(is_unlisted).collect();
-        if !unlisted.is_empty() && !self.options.skip_unlisted {
-            let classes = unlisted
-                .iter()
-                .flat_map(|id| dataset.label(id).members())
-                .filter(|class| self.numbering.ids(class).is_none());
-            let classes = some_of(classes.collect::<BTreeSet<_>>());
-            if self.label_ids.iter().all(Option::is_none) && !dataset.classes().has_lines() {
-                // A table, or a list on one line, matches nothing. Skipping would not help.
-                refuse!(
-                    "{0} has none of these labels: {1}. It needs one label alone on each line, and its first line is “{2}”.",
-                    &map,
-                    classes,
-                    self.numbering.lines[0].chars().take(40).collect::<String>()
-                );
-            }
+        let Some(reasons) = self.describe_left_out() else { refuse!("There is no image to export.") };
+        if self.left_out.contains_key(&Reason::Doubtful) {
             refuse!(
-                "{0} lacks these labels: {1}. Add them, or leave their samples out with --skip-unlisted.",
-                &map,
-                classes
+                "No sample is left to export: {0}. {1} writes those that damage may have touched.",
+                reasons,
+                OptionName::KeepDoubtful
             );
         }
-        self.leave_out(Reason::Unlisted, |id| unlisted.contains(id));
-        Ok(())
+        refuse!("No sample is left to export: {0}.", reasons)
     }
 
-    /// Applies the holdout and the limit per class.
-    fn choose(&mut self) -> Result<()> {
-        let (dataset, options) = (self.dataset.clone(), self.options.clone());
-        let chooser = Chooser::new(&dataset, &self.label_ids, options.seed);
-        if dataset.classes().has_lines()
-            && (options.per_class.is_some() || options.by == Some(HoldoutBy::Class))
-        {
-            refuse!("A line of text belongs to no one class, so it cannot be limited or held out by class.");
+    /// Every format holds bytes, and other values are changed only if the options say so.
+    fn require_byte_values(&self) -> Result<()> {
+        if self.contents.options.rescale {
+            return Ok(());
         }
-        if let Some((share, by)) = options.holdout.zip(options.by).filter(|_| !self.ids.is_empty()) {
-            let pool: Vec<_> = self
-                .ids
-                .iter()
-                .copied()
-                .filter(|&id| matches!(self.split(id), None | Some(Split::Train)))
-                .collect();
-            if pool.is_empty() {
-                refuse!("A holdout is taken from train or unsplit samples, and there are none.");
+        for ids in self.dataset().runs_by_part(self.samples()) {
+            let part = self.dataset().part_of(ids[0]);
+            if part.is_rescaled() {
+                refuse!(
+                    "{0} holds values that are not bytes, and they would be lost. {1} maps them onto 0-255.",
+                    part.path(),
+                    OptionName::Rescale
+                );
             }
-            let holdout = match by {
-                HoldoutBy::Writer => chooser.hold_out_by_writer(&pool, share)?,
-                HoldoutBy::Class => chooser.hold_out_by_class(&pool, share),
-            };
-            if holdout.held.is_empty() {
-                refuse!("The classes are too small to hold out that share of them.");
-            }
-            self.notes.extend(holdout.shortfall);
-            self.leave_out(Reason::OnlyInHoldout, |id| holdout.orphans.contains(id));
-            let has_test = dataset.parts().iter().any(|part| part.split() == Some(Split::Test));
-            if has_test && self.ids.iter().any(|&id| self.split(id) == Some(Split::Val)) {
-                self.notes.push(msg!("The held-out samples join those that are in val already."));
-            }
-            self.holdout = Some((holdout.held, if has_test { Split::Val } else { Split::Test }));
-        }
-        if let Some(limit) = options.per_class {
-            let of_split =
-                |split| self.ids.iter().copied().filter(|&id| self.split(id) == split).collect::<Vec<_>>();
-            let splits = [None, Some(Split::Train), Some(Split::Val), Some(Split::Test)];
-            let kept = splits.into_iter().fold(RoaringBitmap::new(), |kept, split| {
-                kept | chooser.limit(of_split(split), limit as usize)
-            });
-            self.leave_out(Reason::OverClassLimit, |id| !kept.contains(id));
         }
         Ok(())
     }
 
-    fn order(&mut self) {
-        let mut ids = std::mem::take(&mut self.ids);
-        if self.options.shuffle {
-            Chooser::new(&self.dataset, &self.label_ids, self.options.seed).shuffle(&mut ids);
+    fn put_in_write_order(&mut self) {
+        let mut ids = std::mem::take(&mut self.contents.ids);
+        let contents = &self.contents;
+        if contents.options.shuffle {
+            shuffle(&mut ids, contents.options.seed);
         }
-        // These formats write one file at a time.
-        match self.options.to {
-            Target::Npz | Target::Idx => ids.sort_by_cached_key(|&id| self.split(id)),
-            Target::Gnt => ids.sort_by_cached_key(|&id| (self.dataset.part_index(id) as u32, self.split(id))),
-            Target::Png | Target::Tfrecord => {}
+        // These sorts are stable, so each group stays shuffled.
+        match contents.options.to.sink().order() {
+            WriteOrder::Any => {}
+            WriteOrder::BySplit => ids.sort_by_cached_key(|&id| contents.split(id)),
+            WriteOrder::ByPartAndSplit => {
+                ids.sort_by_cached_key(|&id| (contents.dataset.part_id(id), contents.split(id)));
+            }
         }
-        self.ids = ids;
+        self.contents.ids = ids;
     }
+
+    /// The dataset that the samples are in.
+    pub fn dataset(&self) -> &Dataset {
+        &self.contents.dataset
+    }
+
+    /// The samples that are written, in that order.
+    pub fn samples(&self) -> &[SampleId] {
+        &self.contents.ids
+    }
+
+    /// How many samples are written.
+    pub fn sample_count(&self) -> usize {
+        self.samples().len()
+    }
+
+    /// How many different label ids are written.
+    pub fn class_count(&self) -> usize {
+        self.contents.label_id_count()
+    }
+
+    /// The split that a sample is written to, after any holdout.
+    pub fn split(&self, id: SampleId) -> Option<Split> {
+        self.contents.split(id)
+    }
+
+    /// The number that a sample's class has in the export; `None` for a line of text or no label.
+    pub fn label_id(&self, id: SampleId) -> Option<i64> {
+        self.contents.label_id(id)
+    }
+
+    /// Reads a sample, and gives its pixels as they are written.
+    pub fn image(&self, id: SampleId) -> Result<Image> {
+        Ok(self.contents.transform(id, self.dataset().image(id)?))
+    }
+
+    /// About how many bytes the export takes, judging by some of its [images](Self::image).
+    pub fn estimated_size(&self, images: &[&Image]) -> u64 {
+        if images.is_empty() {
+            return 0;
+        }
+        let options = &self.contents.options;
+        let bytes: usize = images.iter().map(|image| options.to.sink().estimated_bytes(image, options)).sum();
+        bytes as u64 * self.sample_count() as u64 / images.len() as u64
+    }
+
+    /// How many samples of the scope are left out, for each reason that applies to any.
+    pub fn left_out(&self) -> &BTreeMap<Reason, u64> {
+        &self.left_out
+    }
+
+    /// What the user should know, such as the classes that a split lacks.
+    pub fn notes(&self) -> &[Message] {
+        &self.notes
+    }
+
+    /// "train 716", "test 180". Samples with no split are not mentioned.
+    pub fn describe_splits(&self) -> impl Iterator<Item = Message> {
+        let sizes = self.contents.split_sizes().into_iter();
+        sizes.filter_map(|(split, size)| Some(msg!("{0} {1}", split?.name(), size)))
+    }
+
+    /// "3 rejected, 1 doubtful", or `None` if nothing is left out.
+    pub fn describe_left_out(&self) -> Option<Message> {
+        let reasons = self.left_out.iter().map(|(reason, &count)| reason.describe(count));
+        reasons.reduce(|list, next| msg!("{0}, {1}", list, next))
+    }
+}
+
+/// A sample that several steps would leave out is counted by the first.
+fn select_samples<'a>(
+    scope: &'a Scope,
+    options: &'a Options,
+    damaged: &BTreeMap<SampleId, Reason>,
+) -> Result<SampleSelection<'a>> {
+    let mut selection = SampleSelection::new(scope, options)?;
+    selection.leave_out_rejected();
+    selection.leave_out_damaged(damaged);
+    selection.leave_out_invalid_labels();
+    if !options.to.sink().holds_unlabelled_samples() {
+        selection.leave_out_missing_labels();
+    }
+    selection.leave_out_unlisted()?;
+    selection.hold_out()?;
+    selection.limit_per_class()?;
+    Ok(selection)
 }

@@ -2,31 +2,40 @@
 
 use serde::Serialize;
 
-use super::Options;
-use crate::finding::{Finding, FindingKind};
-use crate::message::{Message, msg};
+use super::options::Options;
+use crate::model::{Finding, FindingKind, Message, msg};
 
+/// Why a sample is left out of an export. Where several apply, the first counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
+    /// The review rejects it.
     Rejected,
+    /// Damage may have touched it.
     Doubtful,
+    /// Its image cannot be decoded.
     Unreadable,
+    /// Its label is invalid, or it has none where others have one.
     Unlabelled,
+    /// The label map lacks its label.
     Unlisted,
+    /// Only held-out writers have its class.
     OnlyInHoldout,
+    /// Its class has reached the limit in its split.
     OverClassLimit,
 }
 
 impl Reason {
     /// Why a sample with damaged pixels is left out, if it is.
-    pub fn for_finding(finding: &Finding, options: &Options) -> Option<Self> {
+    pub(super) fn for_finding(finding: &Finding, options: &Options) -> Option<Self> {
         match finding.kind {
-            FindingKind::Zeroed => (!options.keep_doubtful).then_some(Self::Doubtful),
+            FindingKind::Zeroed if options.keep_doubtful => None,
+            FindingKind::Zeroed => Some(Self::Doubtful),
             _ => Some(Self::Unreadable),
         }
     }
 
+    /// A count with this reason, such as "3 rejected".
     pub fn describe(self, count: u64) -> Message {
         match self {
             Self::Rejected => msg!("{0} rejected", count),

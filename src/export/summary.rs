@@ -1,4 +1,4 @@
-//! `labels.txt` and `export.json`.
+//! `labels.txt` and `export.json`, which lie beside the data in every format.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,41 +6,62 @@ use std::{fs, io};
 
 use serde_json::json;
 
-use super::plan::{Plan, Scope};
-use super::sink::split_name;
-use crate::finding::Finding;
+use super::plan::Plan;
+use super::scope::Scope;
+use super::splits::split_name;
+use crate::dataset::MarkKind;
+use crate::format::export_layout::{LABELS_FILE, SUMMARY_FILE};
+use crate::model::Finding;
 
-pub const SUMMARY_FILE: &str = "export.json";
 /// A repaired copy of a ruined file should not be mostly report.
 const LISTED_FINDINGS: usize = 1000;
 
-pub fn write(folder: &Path, scope: &Scope, plan: &Plan, found: &[Finding]) -> io::Result<()> {
-    if plan.has_labels {
-        fs::write(
-            folder.join("labels.txt"),
-            plan.numbering.lines.iter().map(|line| format!("{line}\n")).collect::<String>(),
-        )?;
+/// `pixel_findings` are those that the export added to the dataset's own.
+pub fn write_summary(
+    folder: &Path,
+    scope: &Scope,
+    plan: &Plan,
+    pixel_findings: &[Finding],
+) -> io::Result<()> {
+    if plan.contents.has_labels {
+        let text: String = plan.contents.numbering.lines.iter().map(|line| format!("{line}\n")).collect();
+        fs::write(folder.join(LABELS_FILE), text)?;
     }
-    let short = |limit| -> BTreeMap<_, _> {
-        let of_split = plan.counts.keys().map(|&split| (split_name(split), plan.short_classes(split, limit)));
-        of_split.filter(|(_, classes)| !classes.is_empty()).collect()
-    };
-    let findings = || plan.dataset.findings().chain(found);
-    // Nothing here may depend on the time or the machine: equal exports have equal bytes.
-    let summary = json!({
+    fs::write(folder.join(SUMMARY_FILE), format!("{:#}\n", summary(scope, plan, pixel_findings)))
+}
+
+/// Nothing in it may depend on the time or the machine: equal exports have equal bytes.
+fn summary(scope: &Scope, plan: &Plan, pixel_findings: &[Finding]) -> serde_json::Value {
+    let dataset = plan.dataset();
+    let sources: Vec<_> = dataset.sources().iter().map(|path| path.to_string_lossy()).collect();
+    let splits: BTreeMap<&str, usize> =
+        plan.contents.split_sizes().into_iter().map(|(split, size)| (split_name(split), size)).collect();
+    let relabelled = dataset.marks().of_kind(MarkKind::Relabelled);
+    let findings: Vec<&Finding> = dataset.findings().chain(pixel_findings).take(LISTED_FINDINGS).collect();
+
+    let mut missing_classes = BTreeMap::new();
+    let mut short_classes = BTreeMap::new();
+    for shortfall in &plan.shortfalls {
+        if !shortfall.missing.is_empty() {
+            missing_classes.insert(shortfall.split_name, &shortfall.missing);
+        }
+        if !shortfall.below_limit.is_empty() {
+            short_classes.insert(shortfall.split_name, &shortfall.below_limit);
+        }
+    }
+    json!({
         "glyphscope": env!("CARGO_PKG_VERSION"),
-        "sources": plan.dataset.sources().iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
-        "filter": scope.chosen_by,
-        "options": plan.options,
-        "samples": plan.ids.len(),
+        "sources": sources,
+        "filter": scope.filter_arguments(),
+        "options": plan.contents.options,
+        "samples": plan.sample_count(),
         "classes": plan.class_count(),
-        "splits": plan.split_sizes().map(|(split, size)| (split_name(split), size)).collect::<BTreeMap<_, _>>(),
-        "relabelled": plan.ids.iter().filter(|&&id| scope.relabelled.contains(id)).count(),
-        "left_out": plan.left_out,
-        "missing_classes": short(None),
-        "short_classes": plan.options.per_class.map(|limit| short(Some(limit))).unwrap_or_default(),
-        "finding_count": findings().count(),
-        "findings": findings().take(LISTED_FINDINGS).collect::<Vec<_>>(),
-    });
-    fs::write(folder.join(SUMMARY_FILE), format!("{summary:#}\n"))
+        "splits": splits,
+        "relabelled": plan.samples().iter().filter(|&&id| relabelled.contains(id)).count(),
+        "left_out": plan.left_out(),
+        "missing_classes": missing_classes,
+        "short_classes": short_classes,
+        "finding_count": dataset.finding_count() + pixel_findings.len(),
+        "findings": findings,
+    })
 }

@@ -1,85 +1,126 @@
-//! One pass over a plan's samples: read, vet, transform, encode, and hand to the sink in order.
+//! One pass over an export's samples. Workers read, screen, transform and encode them in batches,
+//! and the calling thread hands the bytes to the sink's writer in order.
 
-use std::io;
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::sink::{self, Sample};
-use super::{Plan, Reason};
-use crate::check::{self, Unfit};
-use crate::dataset::Batch;
-use crate::error::{Error, Result};
-use crate::finding::Finding;
-use crate::message::msg;
-use crate::ordered;
-use crate::progress::Progress;
-use crate::sample::SampleId;
+use super::contents::ExportContents;
+use super::partial_folder::PartialFolder;
+use super::reason::Reason;
+use super::sink::{SampleEncoder, SampleToEncode};
+use crate::check::{DamagedPixels, screen_pixels};
+use crate::dataset::ReadBatch;
+use crate::model::{Error, Finding, Image, Result, SampleId, msg};
+use crate::system::{Progress, ordered};
 
 /// About how many pixels a batch makes, which bounds memory whatever the output size.
 const BATCH_PIXELS: usize = 512 << 10;
 
-pub fn cannot_write(out: &Path, error: io::Error) -> Error {
-    msg!("{0} cannot be written: {1}", out, error).into()
-}
-
-/// One batch, encoded.
+/// The damage that reading the pixels showed.
 #[derive(Default)]
-struct Encoded {
-    bytes: Vec<u8>,
-    /// Each sample, and where its bytes end.
-    ends: Vec<(SampleId, usize)>,
-    /// Samples with a finding, and why they must be left out, if they must.
-    flawed: Vec<(SampleId, Option<Reason>, Finding)>,
+pub struct FoundDamage {
+    pub findings: BTreeMap<SampleId, Finding>,
+    /// Those of the samples that must not be written.
+    pub to_leave_out: BTreeMap<SampleId, Reason>,
 }
 
-/// Fills `folder`. After the first sample that must be left out, it only looks for more.
-pub fn fill(
-    plan: &Plan,
-    folder: &Path,
-    out: &Path,
+/// Fills `folder`. Once it meets a sample that must be left out, it stops writing and only looks for
+/// more such samples. What is in the folder is then of no use.
+pub fn write_samples(
+    contents: &ExportContents,
+    folder: &PartialFolder,
     progress: &Progress,
-    mut flawed: impl FnMut(SampleId, Option<Reason>, Finding),
-) -> Result<()> {
-    let failed = |error| cannot_write(out, error);
-    let (encoder, mut writer) = sink::open(plan, folder).map_err(failed)?;
-    let is_spoilt = AtomicBool::new(false);
-    let spoilt = || is_spoilt.load(Relaxed);
-    let encode = |batch: Batch| -> Result<Encoded> {
-        let mut encoded = Encoded::default();
-        for (id, record) in batch.read()?.iter() {
-            let image = match check::vet(&plan.dataset, id, plan.dataset.decode(id, record)) {
-                Ok(image) => Some(image),
-                Err(Unfit { finding, image }) => {
-                    let reason = Reason::for_finding(&finding, &plan.options);
-                    encoded.flawed.push((id, reason, *finding));
-                    image.filter(|_| reason.is_none())
-                }
-            };
-            if let Some(image) = image.filter(|_| !spoilt()) {
-                encoder(Sample { id, image: plan.transform(id, image), record }, &mut encoded.bytes)
-                    .map_err(failed)?;
-                encoded.ends.push((id, encoded.bytes.len()));
-            }
-        }
-        Ok(encoded)
+) -> Result<FoundDamage> {
+    let out = folder.destination();
+    let sink = contents.options.to.sink();
+    let mut writer = sink.writer(contents, folder.path()).map_err(|error| Error::output(out, error))?;
+    let encoder = BatchEncoder {
+        contents,
+        encode_sample: sink.encoder(contents, folder.path()),
+        out,
+        is_abandoned: AtomicBool::new(false),
     };
-    progress.begin(msg!("Exporting"), plan.ids.len() as u64);
-    let batch_size = plan.options.size.map_or(usize::MAX, |size| BATCH_PIXELS / (size.width * size.height));
+    let batch_size = match contents.options.size {
+        Some(size) => BATCH_PIXELS / (size.width * size.height),
+        None => usize::MAX,
+    };
+
+    let mut damage = FoundDamage::default();
+    progress.begin(msg!("Exporting"), contents.ids.len() as u64);
     ordered::map(
-        plan.dataset.batches(&plan.ids, batch_size),
-        |batch, deliver| deliver((batch.ids.len(), encode(batch))),
-        |(count, encoded)| {
-            let encoded = encoded?;
-            for (id, reason, finding) in encoded.flawed {
-                is_spoilt.fetch_or(reason.is_some(), Relaxed);
-                flawed(id, reason, finding);
+        contents.dataset.batches(&contents.ids, batch_size),
+        |batch, deliver| deliver(encoder.encode(batch)),
+        |batch| {
+            let batch = batch?;
+            damage.findings.extend(batch.damage.findings);
+            damage.to_leave_out.extend(batch.damage.to_leave_out);
+            if damage.to_leave_out.is_empty() {
+                for (id, range) in batch.samples {
+                    writer.write(id, &batch.bytes[range]).map_err(|error| Error::output(out, error))?;
+                }
+            } else {
+                encoder.is_abandoned.store(true, Relaxed);
             }
-            let mut start = 0;
-            for (id, end) in encoded.ends.into_iter().filter(|_| !spoilt()) {
-                writer.write(id, &encoded.bytes[std::mem::replace(&mut start, end)..end]).map_err(failed)?;
-            }
-            progress.advance(count as u64)
+            progress.advance(batch.samples_read as u64)
         },
     )?;
-    if spoilt() { Ok(()) } else { writer.finish().map_err(failed) }
+    if damage.to_leave_out.is_empty() {
+        writer.finish().map_err(|error| Error::output(out, error))?;
+    }
+    Ok(damage)
+}
+
+#[derive(Default)]
+struct EncodedBatch {
+    samples_read: usize,
+    bytes: Vec<u8>,
+    /// Each sample that was encoded, and where it lies in `bytes`.
+    samples: Vec<(SampleId, Range<usize>)>,
+    damage: FoundDamage,
+}
+
+/// What the workers share.
+struct BatchEncoder<'a> {
+    contents: &'a ExportContents,
+    encode_sample: SampleEncoder<'a>,
+    /// The folder that errors name.
+    out: &'a Path,
+    /// Set once nothing more will be written, which spares the workers the encoding.
+    is_abandoned: AtomicBool,
+}
+
+impl BatchEncoder<'_> {
+    fn encode(&self, batch: ReadBatch) -> Result<EncodedBatch> {
+        let mut encoded = EncodedBatch { samples_read: batch.ids.len(), ..EncodedBatch::default() };
+        for (id, record) in batch.read()?.iter() {
+            let Some(image) = self.usable_image(id, record, &mut encoded.damage) else { continue };
+            if self.is_abandoned.load(Relaxed) {
+                continue;
+            }
+            let sample = SampleToEncode { id, image: self.contents.transform(id, image), record };
+            let start = encoded.bytes.len();
+            (self.encode_sample)(sample, &mut encoded.bytes)
+                .map_err(|error| Error::output(self.out, error))?;
+            encoded.samples.push((id, start..encoded.bytes.len()));
+        }
+        Ok(encoded)
+    }
+
+    /// A record's pixels, unless they must be left out. Anything wrong with them goes into `damage`.
+    fn usable_image(&self, id: SampleId, record: &[u8], damage: &mut FoundDamage) -> Option<Image> {
+        let dataset = &self.contents.dataset;
+        let DamagedPixels { finding, image } = match screen_pixels(dataset, id, dataset.decode(id, record)) {
+            Ok(image) => return Some(image),
+            Err(damaged) => damaged,
+        };
+        let reason = Reason::for_finding(&finding, &self.contents.options);
+        damage.findings.insert(id, *finding);
+        if let Some(reason) = reason {
+            damage.to_leave_out.insert(id, reason);
+            return None;
+        }
+        image
+    }
 }

@@ -10,6 +10,7 @@ mod support;
 mod damage;
 mod label_maps;
 mod layouts;
+mod library;
 mod numbering;
 mod output;
 mod pixels;

@@ -1,67 +1,108 @@
 //! A folder of PNG files for each class, and a manifest.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::{ImageNames, Sample, Sink, Writer, create, split_name};
-use crate::export::Plan;
-use crate::format::images::{MANIFEST, class_folder};
-use crate::sample::SampleId;
-use crate::split::Split;
+use super::files::{BufferedFile, ImageNames, create_file};
+use super::interface::{SampleEncoder, Sink, SinkWriter};
+use crate::export::contents::ExportContents;
+use crate::export::options::{Options, Target};
+use crate::export::splits::split_name;
+use crate::format::export_layout::{MANIFEST, class_folder};
+use crate::model::{Image, SampleId, Split};
+
+/// About how long a line of the manifest is.
+const MANIFEST_LINE_BYTES: usize = 220;
+
+pub struct PngSink;
+
+impl Sink for PngSink {
+    fn target(&self) -> Target {
+        Target::Png
+    }
+
+    fn estimated_bytes(&self, image: &Image, _options: &Options) -> usize {
+        image.to_png().map_or(0, |file| file.len()) + MANIFEST_LINE_BYTES
+    }
+
+    fn writer<'a>(
+        &self,
+        contents: &'a ExportContents,
+        folder: &'a Path,
+    ) -> io::Result<Box<dyn SinkWriter + 'a>> {
+        // Every split gets every class folder, even an empty one. Loaders that number the folders
+        // they find then agree between splits, or fail loudly.
+        for &split in contents.counts.keys() {
+            fs::create_dir_all(folder.join(subfolder(contents, split, None)))?;
+            for &label_id in &contents.expected_ids {
+                fs::create_dir_all(folder.join(subfolder(contents, split, Some(label_id))))?;
+            }
+        }
+        Ok(Box::new(ManifestWriter(create_file(&folder.join(MANIFEST))?)))
+    }
+
+    /// Creating files is most of the work, so the encoder does it, on every core. The writer gets only
+    /// the sample's line of the manifest.
+    fn encoder<'a>(&self, contents: &'a ExportContents, folder: &'a Path) -> SampleEncoder<'a> {
+        let names = ImageNames::new(&contents.dataset);
+        Box::new(move |sample, manifest| {
+            let id = sample.id;
+            let file = subfolder(contents, contents.split(id), contents.label_id(id)) + &names.name(id);
+            File::create_new(folder.join(&file))?.write_all(&sample.image.to_png()?)?;
+            serde_json::to_writer(&mut *manifest, &PngManifestLine::new(contents, id, &file))?;
+            manifest.write_all(b"\n")
+        })
+    }
+}
+
+/// A folder within the export, such as `train/0042_U554A/`. It ends in `/`, or is empty.
+fn subfolder(contents: &ExportContents, split: Option<Split>, label_id: Option<i64>) -> String {
+    let mut path = String::new();
+    // Beside split folders, class folders would be taken for splits. So they go into `data`.
+    let has_several_splits = contents.counts.len() > 1;
+    if split.is_some() || (label_id.is_some() && has_several_splits) {
+        path += split_name(split);
+        path += "/";
+    }
+    if let Some(id) = label_id {
+        let highest_id = contents.numbering.lines.len() - 1;
+        let digits = highest_id.to_string().len().max(4);
+        path += &class_folder(id as u32, digits, contents.numbering.line(id));
+        path += "/";
+    }
+    path
+}
 
 #[derive(Serialize)]
-struct ManifestLine<'a> {
+struct PngManifestLine<'a> {
     file: &'a str,
     id: Option<i64>,
     label: Option<String>,
-    path: std::borrow::Cow<'a, str>,
+    path: Cow<'a, str>,
     record: u32,
 }
 
-/// Ends in `/`, or is empty.
-fn folder_of(plan: &Plan, split: Option<Split>, class_id: Option<i64>) -> String {
-    let lines = &plan.numbering.lines;
-    let digits = lines.len().saturating_sub(1).to_string().len().max(4);
-    let class = class_id.map(|id| class_folder(id as u32, digits, &lines[id as usize]));
-    // Beside split folders, class folders would be taken for splits.
-    let needs_parent = class.is_some() && plan.counts.len() > 1;
-    let split = (split.is_some() || needs_parent).then(|| split_name(split).to_owned());
-    split.into_iter().chain(class).map(|name| name + "/").collect()
-}
-
-pub fn open<'a>(plan: &'a Plan, folder: &'a Path) -> io::Result<Sink<'a>> {
-    // Every split gets every class folder, even an empty one. Loaders that number the folders
-    // they find then agree between splits, or fail loudly.
-    for &split in plan.counts.keys() {
-        let mut class_ids = [None].into_iter().chain(plan.expected_ids.iter().copied().map(Some));
-        class_ids.try_for_each(|id| fs::create_dir_all(folder.join(folder_of(plan, split, id))))?;
-    }
-    let names = ImageNames::new(plan);
-    // Creating files is most of the work, so the encoder does it, on every core.
-    let encode = move |Sample { id, image, .. }: Sample, manifest: &mut Vec<u8>| {
-        let (class_id, place) = (plan.class_id(plan.dataset.class(id)), plan.dataset.place(id));
-        let file = folder_of(plan, plan.split(id), class_id) + &names.of(id);
-        File::create_new(folder.join(&file))?.write_all(&image.to_png()?)?;
-        let label = plan.dataset.label(id).text().filter(|_| plan.has_labels);
-        let line = ManifestLine {
-            file: &file,
-            id: class_id,
+impl<'a> PngManifestLine<'a> {
+    fn new(contents: &'a ExportContents, id: SampleId, file: &'a str) -> Self {
+        let place = contents.dataset.place(id);
+        let label = if contents.has_labels { contents.dataset.label(id).text() } else { None };
+        Self {
+            file,
+            id: contents.label_id(id),
             label,
             path: place.path.to_string_lossy(),
             record: place.record,
-        };
-        serde_json::to_writer(&mut *manifest, &line)?;
-        manifest.write_all(b"\n")
-    };
-    Ok((Box::new(encode), Box::new(Manifest(create(&folder.join(MANIFEST))?))))
+        }
+    }
 }
 
-struct Manifest(BufWriter<File>);
+struct ManifestWriter(BufferedFile);
 
-impl Writer for Manifest {
+impl SinkWriter for ManifestWriter {
     fn write(&mut self, _id: SampleId, line: &[u8]) -> io::Result<()> {
         self.0.write_all(line)
     }
