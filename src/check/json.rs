@@ -3,57 +3,62 @@
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::check::Report;
-use crate::dataset::{Census, Dataset, Part};
+use super::report::Report;
+use crate::dataset::{Census, ClassCount, Part};
 
 #[derive(Serialize)]
-struct Object<'a> {
+struct ReportJson<'a> {
     samples: usize,
     /// Sound records that are no samples.
-    other_records: u64,
-    doubtful: u64,
-    classes: Vec<Value>,
-    files: Vec<Value>,
+    other_records: usize,
+    doubtful: usize,
+    classes: Vec<serde_json::Value>,
+    files: Vec<serde_json::Value>,
     notes: Vec<String>,
-    findings: Findings<'a>,
+    #[serde(serialize_with = "serialize_findings")]
+    findings: &'a Report,
 }
 
-/// Spelled out one at a time, because there may be a million.
-struct Findings<'a>(&'a Dataset, &'a Report);
-
-impl Serialize for Findings<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.1.findings(self.0))
+impl Report {
+    /// Writes the dataset's counts, classes, files and findings as one line of JSON.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let dataset = self.dataset();
+        let census = Census::of(dataset, dataset.entries().iter());
+        let object = ReportJson {
+            samples: census.samples,
+            other_records: dataset.parts().iter().map(Part::other_record_count).sum(),
+            doubtful: dataset.doubtful().len(),
+            classes: census.classes.iter().map(class_json).collect(),
+            files: dataset.parts().iter().map(part_json).collect(),
+            notes: dataset.notes().iter().map(ToString::to_string).collect(),
+            findings: self,
+        };
+        serde_json::to_writer(&mut *out, &object)?;
+        writeln!(out)
     }
 }
 
-pub fn write_json(out: &mut dyn Write, dataset: &Dataset, report: &Report) -> io::Result<()> {
-    let file = |part: &Part| {
-        json!({
-            "path": part.path().to_string_lossy(),
-            "format": part.plan.format.name(),
-            "split": part.split(),
-            "samples": part.samples,
-            "other_records": part.others,
-            "writer": part.plan.writer,
-            "label_file": part.plan.label_source.as_ref().map(|labels| labels.path.to_string_lossy()),
-            "notes": part.about.notes.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        })
-    };
-    let census = Census::of(dataset, 0..dataset.len());
-    let class =
-        |class: &crate::dataset::ClassCount| json!({"label": class.label.text(), "count": class.count});
-    let object = Object {
-        samples: census.samples,
-        other_records: dataset.parts().iter().map(|part| u64::from(part.others)).sum(),
-        doubtful: dataset.doubtful().len(),
-        classes: census.classes.iter().map(class).collect(),
-        files: dataset.parts().iter().map(file).collect(),
-        notes: dataset.notes().iter().map(ToString::to_string).collect(),
-        findings: Findings(dataset, report),
-    };
-    serde_json::to_writer(&mut *out, &object)?;
-    writeln!(out)
+/// Makes and writes one finding at a time, because there may be a million.
+fn serialize_findings<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(report.findings())
+}
+
+fn class_json(class: &ClassCount) -> serde_json::Value {
+    json!({"label": class.label.text(), "count": class.count})
+}
+
+fn part_json(part: &Part) -> serde_json::Value {
+    let notes: Vec<String> = part.notes().iter().map(ToString::to_string).collect();
+    json!({
+        "path": part.path().to_string_lossy(),
+        "format": part.format(),
+        "split": part.split(),
+        "samples": part.sample_count(),
+        "other_records": part.other_record_count(),
+        "writer": part.writer(),
+        "label_file": part.label_file().map(|path| path.to_string_lossy()),
+        "notes": notes,
+    })
 }

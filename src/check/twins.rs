@@ -2,53 +2,96 @@
 
 use rayon::prelude::*;
 
-use super::Flag;
+use super::warning::{Cause, Warning};
 use crate::dataset::Dataset;
-use crate::finding::FindingKind;
-use crate::image::Image;
-use crate::sample::SampleId;
+use crate::model::{Image, Label, SampleId};
 
 /// 96 bits of the pixels' hash above the sample's id, so that sorting brings twins together in
 /// file order. Among 200 million samples, a false match has a chance below 1 in 10¹².
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Digest(u128);
+pub struct HashedSample(u128);
 
-impl Digest {
+impl HashedSample {
+    /// Stands for a sample that is blank or damaged, and so is nobody's twin.
     pub const NONE: Self = Self(u128::MAX);
 
-    pub fn of(id: SampleId, image: &Image) -> Self {
-        Self(image.digest() << 32 | u128::from(id))
+    pub fn new(id: SampleId, image: &Image) -> Self {
+        Self(image.digest() << u32::BITS | u128::from(id.get()))
     }
 
-    fn sample(self) -> SampleId {
-        self.0 as SampleId
+    fn hash(self) -> u128 {
+        self.0 >> u32::BITS
+    }
+
+    fn id(self) -> SampleId {
+        SampleId::new(self.0 as u32)
     }
 }
 
-/// A flag for each repeat: a conflict, a leak, both, or else a plain duplicate.
-pub fn find(dataset: &Dataset, mut digests: Vec<Digest>) -> Vec<Flag> {
-    digests.retain(|digest| *digest != Digest::NONE);
-    digests.par_sort_unstable();
-    let mut flags = Vec::new();
-    for group in digests.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32).filter(|group| group.len() > 1) {
-        let ids = || group.iter().map(|digest| digest.sample());
-        let label = |id| dataset.label(id).text();
-        let split = |id| dataset.part(id).split();
-        let (first, labelled, in_split) =
-            (group[0].sample(), ids().find(|&id| label(id).is_some()), ids().find(|&id| split(id).is_some()));
-        for sample in ids().skip(1) {
-            let conflict = labelled.filter(|&other| label(sample).is_some() && label(sample) != label(other));
-            let leak = in_split.filter(|&other| split(sample).is_some() && split(sample) != split(other));
-            let duplicate = (conflict.is_none() && leak.is_none()).then_some(first);
-            let kinds = [
-                (FindingKind::Conflict, conflict),
-                (FindingKind::Leak, leak),
-                (FindingKind::Duplicate, duplicate),
-            ];
-            flags.extend(
-                kinds.into_iter().filter_map(|(kind, other)| Some(Flag { kind, sample, other: other? })),
-            );
+/// The groups of two or more samples with the same pixels.
+#[derive(Clone, Debug)]
+pub struct TwinGroups {
+    /// One group after another, each in file order.
+    members: Vec<SampleId>,
+    /// Group `n` is `members[bounds[n]..bounds[n + 1]]`.
+    bounds: Vec<u32>,
+}
+
+impl TwinGroups {
+    pub fn find(mut samples: Vec<HashedSample>) -> Self {
+        samples.retain(|sample| *sample != HashedSample::NONE);
+        samples.par_sort_unstable();
+        let mut groups = Self { members: Vec::new(), bounds: vec![0] };
+        for same_pixels in samples.chunk_by(|a, b| a.hash() == b.hash()) {
+            if same_pixels.len() > 1 {
+                groups.members.extend(same_pixels.iter().map(|sample| sample.id()));
+                groups.bounds.push(groups.members.len() as u32);
+            }
+        }
+        groups
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[SampleId]> {
+        self.bounds.array_windows().map(|&[start, end]| &self.members[start as usize..end as usize])
+    }
+
+    /// Warns of each sample but the first of its group.
+    pub fn warnings(&self, dataset: &Dataset) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for group in self.iter() {
+            warn_of_repeats(dataset, group, &mut warnings);
+        }
+        warnings
+    }
+}
+
+/// A repeat is a conflict, a leak, both, or else a plain duplicate. Its label is compared with that of
+/// the first member that has one, and so is its split.
+fn warn_of_repeats(dataset: &Dataset, group: &[SampleId], warnings: &mut Vec<Warning>) {
+    let first_labelled = group.iter().copied().find(|&id| *dataset.label(id) != Label::Absent);
+    let first_in_a_split = group.iter().copied().find(|&id| dataset.split(id).is_some());
+    for &sample in &group[1..] {
+        let mut is_plain_duplicate = true;
+        if let Some(twin) = first_labelled
+            && contradicts(dataset.label(sample), dataset.label(twin))
+        {
+            warnings.push(Warning { sample, cause: Cause::Conflict { twin } });
+            is_plain_duplicate = false;
+        }
+        if let Some(twin) = first_in_a_split
+            && let Some(split) = dataset.split(sample)
+            && dataset.split(twin) != Some(split)
+        {
+            warnings.push(Warning { sample, cause: Cause::Leak { twin } });
+            is_plain_duplicate = false;
+        }
+        if is_plain_duplicate {
+            warnings.push(Warning { sample, cause: Cause::Duplicate { twin: group[0] } });
         }
     }
-    flags
+}
+
+/// Labels that read the same agree, though one file may store 7 as a number and another as a character.
+fn contradicts(label: &Label, other: &Label) -> bool {
+    *label != Label::Absent && label != other && label.text() != other.text()
 }
