@@ -102,6 +102,14 @@ fn awkward_and_clashing_file_names_lose_no_sample() {
 }
 
 #[test]
+fn image_names_drop_one_suffix_after_any_gz() {
+    let sandbox = Sandbox::with("in/a.gnt.gz", fixtures::gzip(&writer(0, "安")));
+    sandbox.write("in/b.gnt.xz", fixtures::xz(&writer(1, "安")));
+    let files = sandbox.export("in --to png").column("file");
+    assert_eq!(files, ["0000_U5B89/a_00000.png", "0000_U5B89/b_gnt_00000.png"]);
+}
+
+#[test]
 fn splits_stay_apart_in_every_format() {
     let sandbox = train_and_test();
     sandbox.write("in/val/1004-f.gnt", writer(4, "安")).write("in/1005-f.gnt", writer(5, "安"));

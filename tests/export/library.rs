@@ -9,7 +9,7 @@ use glyphscope::OptionName::{
 use glyphscope::export::{self, HoldoutBy, Options, Plan, Scope, Size, Target};
 use glyphscope::{Dataset, Error, Filter, OpenOptions, Progress};
 
-use crate::fixtures::{flipped, gnt, gzip, idx, idx_images, png};
+use crate::fixtures::{flipped, gnt, gzip, idx, idx_images};
 use crate::sources::{colour, numbered, page, train_and_test, writers};
 use crate::support::Sandbox;
 
@@ -55,9 +55,9 @@ fn a_refusal_by_a_format_names_the_way_out() {
     assert_refusal_names(&page(&["天文"]), to(Target::Idx), &[ToTfrecord, ToPng]);
     assert_refusal_names(&numbered(&[12]), to(Target::Gnt), &[ToIdx, Class]);
 
-    let mixed = colour(&[None]);
+    let mixed = colour(&[Some(1)]);
     assert_refusal_names(&mixed, to(Target::Gnt), &[Grey]);
-    mixed.write("in/grey.png", png(1));
+    mixed.write("in/grey.gnt", gnt("安"));
     assert_refusal_names(&mixed, to(Target::Npz), &[OptionName::Size]);
     assert_refusal_names(&mixed, Options { size: "8".parse().ok(), ..to(Target::Npz) }, &[Grey]);
 }

@@ -4,15 +4,22 @@ use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Part};
 use crate::model::SampleId;
-use crate::model::file_name::{UniqueNames, ascii_slug, stem};
+use crate::model::file_name::{UniqueNames, ascii_slug, without_suffix};
 
 pub type BufferedFile = BufWriter<File>;
 
 /// Fails if the file exists.
 pub fn create_file(path: &Path) -> io::Result<BufferedFile> {
     Ok(BufWriter::with_capacity(512 << 10, File::create_new(path)?))
+}
+
+/// What a part's output is named after: `a` for `a.gnt` and `a.gnt.gz`, but `a.gnt` for `a.gnt.xz`.
+/// These names are inside TFRecord examples too, so stripping more would change an export's bytes.
+pub fn part_stem(part: &Part) -> &str {
+    let name = part.name();
+    without_suffix(name.strip_suffix(".gz").unwrap_or(name))
 }
 
 /// Names each sample after its file and record, such as `1001-f_00042.png`.
@@ -27,7 +34,7 @@ impl<'a> ImageNames<'a> {
         let mut names = UniqueNames::default();
         let mut prefixes = Vec::new();
         for part in dataset.parts() {
-            let slug = ascii_slug(stem(part.name()));
+            let slug = ascii_slug(part_stem(part));
             prefixes.push(names.claim(if slug.is_empty() { "sample" } else { &slug }));
         }
         Self { dataset, prefixes }

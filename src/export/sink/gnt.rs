@@ -5,14 +5,14 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::files::{BufferedFile, create_file};
+use super::files::{BufferedFile, create_file, part_stem};
 use super::interface::{SampleEncoder, Sink, SinkWriter, WriteOrder};
 use super::requirements::require_no_transcripts;
 use crate::dataset::Part;
 use crate::export::contents::ExportContents;
 use crate::export::options::{Options, Target};
 use crate::format::gnt;
-use crate::model::file_name::{UniqueNames, portable, stem};
+use crate::model::file_name::{UniqueNames, portable};
 use crate::model::gbk::{self, Tag};
 use crate::model::{
     Image, Label, OptionName, PartId, Result, SampleId, Split, only_character, refuse, some_of,
@@ -122,7 +122,7 @@ impl GntWriter<'_> {
 }
 
 fn output_stem(part: &Part, split: Option<Split>) -> String {
-    let name = portable(stem(part.name()));
+    let name = portable(part_stem(part));
     match (split, Split::from_name(&name)) {
         // `val/train.gnt` would open as train. `val-from-train.gnt` names two splits, so its folder decides.
         (Some(split), Some(named)) if named != split => format!("{}-from-{name}", split.name()),
