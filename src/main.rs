@@ -1,3 +1,17 @@
-fn main() -> std::process::ExitCode {
-    glyphscope::cli::run(glyphscope::gui::open_window)
+use std::process::ExitCode;
+
+use glyphscope::cli;
+
+#[cfg(feature = "gui")]
+fn main() -> ExitCode {
+    use glyphscope::gui::{self, Launch};
+
+    cli::run(|cli::OpenArgs { paths, demo, class_names, rescan }| {
+        gui::open_window(Launch { paths, demo, class_names, rescan, system_dialogs: true })
+    })
+}
+
+#[cfg(not(feature = "gui"))]
+fn main() -> ExitCode {
+    cli::run(cli::no_window)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::export;
-use crate::split::Split;
+use crate::model::Split;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 done; 1 done with everything sound, but damage was reported; 2 not done.";
@@ -17,7 +17,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub input: Input,
+    pub open: OpenArgs,
 }
 
 #[derive(Subcommand)]
@@ -25,7 +25,7 @@ pub enum Command {
     /// Count samples, classes and files, and report the damage that indexing finds
     Info {
         #[command(flatten)]
-        input: Input,
+        open: OpenArgs,
         /// Print one JSON object
         #[arg(long)]
         json: bool,
@@ -33,17 +33,17 @@ pub enum Command {
     /// Print a line for each sample
     List {
         #[command(flatten)]
-        input: Input,
+        open: OpenArgs,
         /// Print JSON Lines
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        filter: Filter,
+        filter: FilterArgs,
     },
     /// Read every pixel, and report damage, blanks, duplicates, leaks and odd sizes
     Check {
         #[command(flatten)]
-        input: Input,
+        open: OpenArgs,
         /// Print one JSON object
         #[arg(long)]
         json: bool,
@@ -51,7 +51,7 @@ pub enum Command {
     /// Rank samples by how much better another class fits them, worst first
     Suspects {
         #[command(flatten)]
-        input: Input,
+        open: OpenArgs,
         /// How many to print
         #[arg(long, value_name = "N", default_value_t = 100)]
         top: usize,
@@ -60,15 +60,15 @@ pub enum Command {
         json: bool,
     },
     /// Write samples as TFRecord, PNG folders, NumPy, GNT or IDX
-    Export(Box<Export>),
+    Export(Box<ExportArgs>),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportArgs {
     #[command(flatten)]
-    pub input: Input,
+    pub open: OpenArgs,
     /// A new or empty folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
@@ -76,7 +76,7 @@ pub struct Export {
     #[arg(long, value_name = "FILE")]
     pub review: Option<PathBuf>,
     #[command(flatten)]
-    pub filter: Filter,
+    pub filter: FilterArgs,
     #[command(flatten)]
     pub options: export::Options,
 }
@@ -84,7 +84,7 @@ pub struct Export {
 /// What to open.
 #[derive(Args)]
 #[command(about = None, long_about = None)]
-pub struct Input {
+pub struct OpenArgs {
     /// Files, folders, zips or URLs
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<PathBuf>,
@@ -100,7 +100,7 @@ pub struct Input {
 }
 
 #[derive(Args)]
-pub struct Filter {
+pub struct FilterArgs {
     /// Keep a class by its label, number or U+5B89, or else each character of TEXT; repeatable
     #[arg(long, value_name = "TEXT", help_heading = "Filters", allow_negative_numbers = true)]
     pub class: Vec<String>,

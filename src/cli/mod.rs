@@ -2,66 +2,74 @@
 
 mod args;
 mod commands;
+mod filter_flags;
+mod rows;
 mod terminal;
 mod text;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, refuse};
-pub use args::Input;
-use args::{Arguments, Command};
+pub use args::OpenArgs;
 
-/// Why a command did not finish.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("{0}")]
-    Job(#[from] Error),
-    #[error("The output cannot be written: {0}")]
-    Output(#[from] io::Error),
-}
+use crate::model::{Result, msg, refuse};
+use args::{Arguments, Command};
+use commands::{Commands, Failure};
 
 /// Runs the command line. With no subcommand, that is left to `open_window`.
-pub fn run(open_window: impl FnOnce(Input) -> crate::Result<()>) -> ExitCode {
-    let Arguments { command, input } = Arguments::parse();
-    let mut run = commands::Run::new(BufWriter::with_capacity(64 << 10, io::stdout().lock()));
-    let done = match command {
-        None => vet_paths(&input).and_then(|()| open_window(input)).map_err(Failure::from),
-        Some(Command::Info { input, json }) => run.info(&input, json),
-        Some(Command::Check { input, json }) => run.check(input, json),
-        Some(Command::List { input, filter, json }) => run.list(&input, &filter, json),
-        Some(Command::Suspects { input, top, json }) => run.suspects(&input, top, json),
-        Some(Command::Export(export)) => run.export(&export),
-        Some(Command::Completions { shell }) => {
+pub fn run(open_window: impl FnOnce(OpenArgs) -> Result<()>) -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut commands = Commands::new(BufWriter::with_capacity(64 << 10, io::stdout().lock()));
+    let outcome = match arguments.command {
+        Some(command) => run_command(command, &mut commands),
+        None => refuse_mistyped_command(&arguments.open)
+            .and_then(|()| open_window(arguments.open))
+            .map_err(Failure::Job),
+    };
+    let flushed = commands.out.flush().map_err(Failure::Stdout);
+    let message = match outcome.and(flushed) {
+        Err(Failure::Job(error)) => error.message(),
+        Err(Failure::Stdout(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
+            msg!("The output cannot be written: {0}", error)
+        }
+        // A closed pipe is a normal end, as in `glyphscope list | head`.
+        Ok(()) | Err(Failure::Stdout(_)) => return ExitCode::from(u8::from(commands.has_reported_damage)),
+    };
+    terminal::say("error", &message);
+    ExitCode::from(2)
+}
+
+/// What to give [`run`] in a program that has no window.
+pub fn no_window(_: OpenArgs) -> Result<()> {
+    refuse!("This Glyphscope was built without its window. `glyphscope --help` lists the commands.")
+}
+
+fn run_command(command: Command, commands: &mut Commands<impl Write>) -> Result<(), Failure> {
+    match command {
+        Command::Info { open, json } => commands.info(&open, json),
+        Command::Check { open, json } => commands.check(open, json),
+        Command::List { open, filter, json } => commands.list(&open, &filter, json),
+        Command::Suspects { open, top, json } => commands.suspects(&open, top, json),
+        Command::Export(export) => commands.export(&export),
+        Command::Completions { shell } => {
+            // Through a buffer, because the generator panics if it cannot write.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "glyphscope", &mut script);
-            run.out.write_all(&script).map_err(Failure::from)
+            Ok(commands.out.write_all(&script)?)
         }
-    };
-    let flushed = run.out.flush().map_err(Failure::from);
-    match done.and(flushed) {
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        Err(failure) => {
-            terminal::say("error", failure);
-            return ExitCode::from(2);
-        }
-        Ok(()) => {}
     }
-    ExitCode::from(u8::from(run.found_damage))
 }
 
 /// A bare word that names no file is a mistyped command, and must not open a window.
-fn vet_paths(input: &Input) -> crate::Result<()> {
-    let is_word = |path: &&PathBuf| path.to_str().is_some_and(|text| text.chars().all(char::is_alphabetic));
-    if let Some(word) = input.paths.first().filter(is_word).filter(|path| !path.exists()) {
-        let commands = Arguments::command()
-            .get_subcommands()
-            .map(|command| command.get_name().to_owned())
-            .collect::<Vec<_>>();
-        refuse!("{0} is neither a file nor a command. The commands are {1}.", word, commands.join(", "));
+fn refuse_mistyped_command(open: &OpenArgs) -> Result<()> {
+    let Some(first) = open.paths.first() else { return Ok(()) };
+    let is_word = first.to_str().is_some_and(|text| text.chars().all(char::is_alphabetic));
+    if is_word && !first.exists() {
+        let program = Arguments::command();
+        let commands: Vec<_> = program.get_subcommands().map(|command| command.get_name()).collect();
+        refuse!("{0} is neither a file nor a command. The commands are {1}.", first, commands.join(", "));
     }
     Ok(())
 }

@@ -116,7 +116,8 @@ fn named_as_a_whole(all: &BTreeSet<Label>, text: &str) -> Vec<Label> {
     let by_number = |label: &Label| number.is_some() && label.as_number() == number;
     let by_code_point = |label: &Label| character.is_some() && label.as_character() == character;
     // Only names: `A` and `a` are two classes.
-    let by_name = |label: &Label| label.as_character().is_none() && label.to_string().to_lowercase() == lower_case;
+    let by_name =
+        |label: &Label| label.as_character().is_none() && label.to_string().to_lowercase() == lower_case;
     let ways: [&dyn Fn(&Label) -> bool; 4] = [&by_label, &by_number, &by_code_point, &by_name];
     for is_named in ways {
         let classes: Vec<Label> = all.iter().filter(|label| is_named(label)).cloned().collect();

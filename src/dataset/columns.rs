@@ -20,7 +20,9 @@ type Producer = fn(ColumnName, &Dataset) -> Arc<dyn Column>;
 
 const BUILT_IN: [(ColumnName, Producer); 13] = [
     (ColumnName::PATH, |_, dataset| Arc::new(Paths(dataset.clone()))),
-    (ColumnName::RECORD, |name, dataset| integers(name, dataset, |dataset, id| dataset.place(id).record.into())),
+    (ColumnName::RECORD, |name, dataset| {
+        integers(name, dataset, |dataset, id| dataset.place(id).record.into())
+    }),
     (ColumnName::OFFSET, |name, dataset| {
         integers(name, dataset, |dataset, id| dataset.place(id).offset.map(u64::cast_signed).into())
     }),
@@ -158,7 +160,8 @@ impl Column for Labels {
 
     fn sort_keys(&self, ids: &[SampleId]) -> Vec<Option<u32>> {
         let values: Vec<Value> = self.0.labels().iter().map(Value::from).collect();
-        let mut in_order: Vec<usize> = (0..values.len()).filter(|&class| !values[class].is_missing()).collect();
+        let mut in_order: Vec<usize> =
+            (0..values.len()).filter(|&class| !values[class].is_missing()).collect();
         in_order.sort_by_key(|&class| &values[class]);
         let mut rank_of_class = vec![None; values.len()];
         for (rank, class) in (0..).zip(in_order) {

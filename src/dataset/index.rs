@@ -84,7 +84,8 @@ impl Index {
     fn append_findings(&mut self, part: &mut Part, mut findings: Vec<Finding>) {
         for finding in &mut findings {
             finding.part = Some(PartId::from_index(self.parts.len()));
-            finding.sample = finding.sample.map(|entry| SampleId::new(part.entries.start.get() + entry.get()));
+            finding.sample =
+                finding.sample.map(|entry| SampleId::new(part.entries.start.get() + entry.get()));
             self.finding_kinds.insert(finding.kind);
         }
         self.findings.extend(findings);

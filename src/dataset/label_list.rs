@@ -6,9 +6,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::message::msg;
+use crate::model::{Error, Message, Result, limits, msg, printable};
 use crate::source::{Listing, Source};
 
 const HEADINGS: [&str; 12] = [
@@ -30,7 +28,7 @@ const HEADINGS: [&str; 12] = [
 pub fn read_text(source: &Arc<Source>) -> Result<(String, &'static Encoding)> {
     let bytes = source
         .read_whole(limits::TEXT_FILE_BYTES)
-        .map_err(|fault| Error::at(&source.path, fault.message()))?;
+        .map_err(|fault| Error::input(&source.path, fault.message()))?;
     let (text, encoding, malformed) = UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
         return Err(not_utf_8(source));
@@ -39,7 +37,7 @@ pub fn read_text(source: &Arc<Source>) -> Result<(String, &'static Encoding)> {
 }
 
 fn not_utf_8(source: &Source) -> Error {
-    Error::at(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8."))
+    Error::input(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8."))
 }
 
 /// The lines that hold something, trimmed. One space alone is a label, because it is a character.
@@ -59,31 +57,39 @@ pub fn read(path: &Path, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>>
     }
 }
 
-/// The label of id `i` is on row `i`.
-pub fn parse(source: &Arc<Source>, text: &str, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-    let mut labels: Vec<String> = rows(text).map(|row| crate::message::printable(row).into_owned()).collect();
+/// The label of id `i` is on row `i`. A first row that `is_class` is never taken for a heading.
+pub fn parse(source: &Source, text: &str, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    let mut labels: Vec<String> = rows(text).map(|row| printable(row).into_owned()).collect();
     if labels.len() > 1 && HEADINGS.contains(&labels[0].to_lowercase().as_str()) && !is_class(&labels[0]) {
         labels.remove(0);
     }
-    let refusal = |why| Err(Error::at(&source.path, why));
+    match fault_in(&labels, is_class) {
+        Some(why) => Err(Error::input(&source.path, why)),
+        None => Ok(labels),
+    }
+}
+
+fn fault_in(labels: &[String], is_class: impl Fn(&str) -> bool) -> Option<Message> {
     if labels.is_empty() || labels.len() > limits::CLASSES {
-        return refusal(msg!("It must list between 1 and {0} labels, one on each line.", limits::CLASSES));
+        return Some(msg!("It must list between 1 and {0} labels, one on each line.", limits::CLASSES));
     }
     // Among characters, `<blank>` may be a label. A title or a comment would shift every id.
-    let is_prose =
-        |row: &&String| row.chars().count() > 2 && row.contains([' ', '=', ':', '#', '`']) && !is_class(row);
     let characters = labels.iter().filter(|label| label.chars().count() == 1).count();
-    if let Some(row) = labels.iter().find(is_prose).filter(|_| characters * 2 > labels.len()) {
-        return refusal(msg!("The line “{0}” is no label. Keep only the labels, one on each line.", row));
+    let is_prose = |row: &str| row.chars().count() > 2 && row.contains([' ', '=', ':', '#', '`']);
+    if characters * 2 > labels.len()
+        && let Some(row) = labels.iter().find(|row| is_prose(row) && !is_class(row))
+    {
+        return Some(msg!("The line “{0}” is no label. Keep only the labels, one on each line.", row));
     }
-    let mut first_use = FxHashMap::default();
+    let mut ids_by_label = FxHashMap::default();
     for (id, label) in labels.iter().enumerate() {
         // An unused id's line holds its number, which may be another class's label.
-        if *label != id.to_string()
-            && let Some(first) = first_use.insert(label, id)
-        {
-            return refusal(msg!("It repeats the label “{0}”, as ids {1} and {2}.", label, first, id));
+        if *label == id.to_string() {
+            continue;
+        }
+        if let Some(earlier) = ids_by_label.insert(label, id) {
+            return Some(msg!("It repeats the label “{0}”, as ids {1} and {2}.", label, earlier, id));
         }
     }
-    Ok(labels)
+    None
 }

@@ -45,7 +45,8 @@ fn common_shape(dataset: &Dataset, ids: &[SampleId]) -> Option<Shape> {
     if shapes().all(|shape| shape == first) {
         return Some(first);
     }
-    let channels = if shapes().all(|shape| shape.channels() == first.channels()) { first.channels() } else { 1 };
+    let channels =
+        if shapes().all(|shape| shape.channels() == first.channels()) { first.channels() } else { 1 };
     Shape::new(SIDE, SIDE, channels as u64)
 }
 

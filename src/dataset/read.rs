@@ -192,8 +192,9 @@ impl Dataset {
             by_part.push((ids, split_off(&mut slots, ids.len())));
         }
         by_part.into_par_iter().with_max_len(1).try_for_each(|(ids, mut slots)| {
-            let batches =
-                self.batches(ids, BATCH_SAMPLES).map(move |batch| (split_off(&mut slots, batch.ids.len()), batch));
+            let batches = self
+                .batches(ids, BATCH_SAMPLES)
+                .map(move |batch| (split_off(&mut slots, batch.ids.len()), batch));
             batches.par_bridge().try_for_each(|(slots, batch)| {
                 for ((id, image), slot) in batch.read()?.images().zip(slots.iter_mut()) {
                     visit(id, image, slot);
@@ -204,7 +205,10 @@ impl Dataset {
     }
 
     /// Cuts `ids` wherever the next one lies in another part.
-    pub(crate) fn runs_by_part<'a>(&'a self, mut ids: &'a [SampleId]) -> impl Iterator<Item = &'a [SampleId]> {
+    pub(crate) fn runs_by_part<'a>(
+        &'a self,
+        mut ids: &'a [SampleId],
+    ) -> impl Iterator<Item = &'a [SampleId]> {
         std::iter::from_fn(move || {
             let entries = self.part_of(*ids.first()?).entries();
             let length = ids.iter().take_while(|&&id| entries.contains(id)).count();
@@ -213,7 +217,8 @@ impl Dataset {
     }
 
     fn read_records(&self, ids: &[SampleId]) -> Result<RecordBytes> {
-        let mut bytes = RecordBytes::with_capacity(ids.iter().map(|&id| self.entry(id).length as usize).sum());
+        let mut bytes =
+            RecordBytes::with_capacity(ids.iter().map(|&id| self.entry(id).length as usize).sum());
         for run in self.runs_by_part(ids) {
             self.part_of(run[0]).reader().read(&self.entries_of(run), &mut bytes)?;
         }
@@ -226,7 +231,11 @@ impl Dataset {
 
     /// A sample's image with its rows and columns as they are stored. EMNIST's are turned on reading.
     pub(crate) fn as_stored<'a>(&self, id: SampleId, image: &'a Image) -> Cow<'a, Image> {
-        if self.part_of(id).info.layout.transposed { Cow::Owned(image.transposed()) } else { Cow::Borrowed(image) }
+        if self.part_of(id).info.layout.transposed {
+            Cow::Owned(image.transposed())
+        } else {
+            Cow::Borrowed(image)
+        }
     }
 
     /// Where a sample's pixels start in its file, if they lie there as plain bytes that no checksum

@@ -62,6 +62,12 @@ impl Dataset {
         Self { added_columns: added.into(), revisions, ..self.clone() }
     }
 
+    /// The same records and marks, without the columns that were added and the memory that they hold.
+    pub(crate) fn without_added_columns(&self) -> Self {
+        let revisions = Revisions { columns: Revision::new(), ..self.revisions };
+        Self { added_columns: Arc::default(), revisions, ..self.clone() }
+    }
+
     /// The marks that are laid over it.
     pub fn marks(&self) -> &Marks {
         &self.marks

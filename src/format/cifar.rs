@@ -1,13 +1,14 @@
-//! CIFAR-10 batches: a label byte, then three planes of 32 × 32.
+//! CIFAR-10 batches: each record is a label byte, then three planes of 32 × 32.
 
-use super::scan::Found;
-use super::{Decoded, Format, Layout, Plan, Scan, changed};
-use crate::error::Result;
-use crate::finding::FindingKind;
-use crate::label::Label;
-use crate::message::msg;
-use crate::sample::{Entry, Shape};
-use crate::source::Input;
+use std::sync::Arc;
+
+use super::layout::{ChannelOrder, PixelLayout, record_changed};
+use super::opener::{Format, Opening};
+use super::plan::PartPlan;
+use super::reader::{Decoded, Reader};
+use super::scan::{Found, Scan};
+use crate::model::{Entry, FindingKind, Label, Result, Shape, msg};
+use crate::source::{Input, Source};
 
 pub struct Cifar;
 
@@ -28,49 +29,72 @@ impl Format for Cifar {
         false
     }
 
-    /// The sign is a small byte every 3,073, among bytes that are mostly not small.
+    /// The sign is a byte from 0 to 9 at the start of each record, among bytes that are mostly larger.
     fn recognise_damaged(&self, input: &mut Input, _reach: u64) -> bool {
-        let named = self.is_named(&input.source().plain_name());
+        let is_named = self.is_named(&input.source().plain_name());
         let head = input.bytes(0, 16 * RECORD);
         let records = head.len() / RECORD;
-        let is_class = |byte: &&u8| **byte <= LAST_CLASS;
-        let labelled = head.iter().step_by(RECORD).take(records).filter(is_class).count();
-        let by_chance = head.iter().filter(is_class).count() * 2 > head.len();
-        let regular = (records >= 4 || head.len().is_multiple_of(RECORD)) && labelled * 4 >= records * 3;
-        labelled > 0 && (regular && !by_chance || named && head.iter().any(|byte| *byte > LAST_CLASS))
-    }
-
-    fn scan(&self, input: &mut Input, _plan: &Plan, scan: &mut Scan) -> Result<()> {
-        let shape = Shape::new(32, 32, 3).expect("the shape is within the limits");
-        scan.about.layout.planar = true;
-        let (mut offset, mut any_invalid) = (0, false);
-        while let Some(&class) = input.bytes(offset, 1).first() {
-            any_invalid |= class > LAST_CLASS;
-            if !input.reaches(offset + RECORD as u64) {
-                let rest = scan.drain(input)? - offset;
-                // Bad labels and an odd size together mean that the records have slipped.
-                if any_invalid {
-                    scan.doubt_all();
-                }
-                scan.damage(
-                    FindingKind::Truncated,
-                    offset,
-                    rest,
-                    msg!("The file ends inside record {0}.", scan.records()),
-                );
-                break;
-            }
-            let label =
-                if class > LAST_CLASS { Label::Invalid(class.into()) } else { Label::number(class.into()) };
-            scan.record(offset, RECORD as u64, Found::Image(shape, label));
-            offset += RECORD as u64;
-            input.release(offset);
-            scan.tick(input)?;
+        let valid_labels = head.chunks_exact(RECORD).filter(|record| record[0] <= LAST_CLASS).count();
+        let small_bytes = head.iter().filter(|&&byte| byte <= LAST_CLASS).count();
+        if valid_labels == 0 {
+            return false;
         }
-        Ok(())
+        if is_named && small_bytes < head.len() {
+            return true;
+        }
+        let is_enough_to_tell = records >= 4 || head.len().is_multiple_of(RECORD);
+        is_enough_to_tell && valid_labels * 4 >= records * 3 && small_bytes * 2 <= head.len()
     }
 
-    fn decode(&self, record: &[u8], entry: &Entry, layout: &Layout) -> Decoded {
-        layout.decode(record.get(1..).ok_or_else(changed)?, entry.shape())
+    fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {
+        for file in files {
+            opening.plans.push(PartPlan::new(self.name(), CifarReader { file: file.clone() }));
+        }
     }
+}
+
+struct CifarReader {
+    file: Arc<Source>,
+}
+
+impl Reader for CifarReader {
+    fn files(&self) -> &[Arc<Source>] {
+        std::slice::from_ref(&self.file)
+    }
+
+    fn scan(&self, scan: &mut Scan) -> Result<()> {
+        scan.info.layout.channel_order = ChannelOrder::Planar;
+        scan.over_file(&self.file, find_records)
+    }
+
+    fn decode(&self, record: &[u8], entry: &Entry, layout: &PixelLayout) -> Decoded {
+        let (_label, planes) = record.split_first().ok_or_else(record_changed)?;
+        layout.decode(planes, entry.shape())
+    }
+}
+
+fn find_records(input: &mut Input, scan: &mut Scan) -> Result<()> {
+    let shape = Shape::new(32, 32, 3).expect("the shape is within the limits");
+    let mut offset = 0;
+    let mut has_invalid_label = false;
+    while let Some([class]) = input.array(offset) {
+        has_invalid_label |= class > LAST_CLASS;
+        if !input.reaches(offset + RECORD as u64) {
+            let rest = scan.read_to_end(input)? - offset;
+            // Bad labels and an odd size together mean that bytes were gained or lost on the way.
+            if has_invalid_label {
+                scan.doubt_all();
+            }
+            let message = msg!("The file ends inside record {0}.", scan.records());
+            scan.damage(FindingKind::Truncated, offset, rest, message);
+            break;
+        }
+        let label =
+            if class > LAST_CLASS { Label::Invalid(class.into()) } else { Label::number(class.into()) };
+        scan.record(offset, RECORD as u64, Found::Image(shape, label));
+        offset += RECORD as u64;
+        input.release(offset);
+        scan.tick(input)?;
+    }
+    Ok(())
 }

@@ -2,15 +2,11 @@
 
 use std::io::Cursor;
 
-use ::image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use zune_core::colorspace::ColorSpace;
 use zune_core::options::DecoderOptions;
 
-use super::Decoded;
-use crate::image::Image;
-use crate::limits;
-use crate::message::{Message, msg};
-use crate::sample::Shape;
+use crate::model::{Image, Message, Shape, limits, msg};
 
 /// Enough for the header of nearly every image file.
 pub const HEADER_BYTES: usize = 2048;
@@ -18,11 +14,32 @@ pub const HEADER_BYTES: usize = 2048;
 pub struct Header {
     pub shape: Shape,
     /// Whether values have more than eight bits.
-    pub deep: bool,
+    pub has_deep_values: bool,
+}
+
+/// How a record holds its image.
+pub enum Payload<Raw> {
+    File(Header),
+    /// As raw values, with whatever the caller knows about them.
+    Raw(Raw),
+}
+
+/// Tells an image file from raw pixels. `raw` is given if the bytes are as many as raw pixels would be.
+///
+/// Raw pixels can start like a JPEG, so a bad header is an error only if nothing else explains it.
+pub fn file_or_raw<Raw>(bytes: &[u8], raw: Option<Raw>) -> Result<Option<Payload<Raw>>, Message> {
+    if has_signature(bytes) {
+        match header(bytes) {
+            Ok(header) => return Ok(Some(Payload::File(header))),
+            Err(why) if raw.is_none() => return Err(why),
+            Err(_) => {}
+        }
+    }
+    Ok(raw.map(Payload::Raw))
 }
 
 pub fn has_signature(file: &[u8]) -> bool {
-    match ::image::guess_format(file) {
+    match image::guess_format(file) {
         // Two letters are too weak alone, so its reserved bytes must be zero as well.
         Ok(ImageFormat::Bmp) => file.get(6..10) == Some(&[0; 4]),
         format => matches!(format, Ok(ImageFormat::Png | ImageFormat::Jpeg)),
@@ -34,7 +51,7 @@ fn undecodable(cause: impl ToString) -> Message {
 }
 
 fn decoder(file: &[u8]) -> Result<impl ImageDecoder, Message> {
-    let format = ::image::guess_format(file).map_err(|_| msg!("It is not a PNG, JPEG or BMP image."))?;
+    let format = image::guess_format(file).map_err(|_| msg!("It is not a PNG, JPEG or BMP image."))?;
     ImageReader::with_format(Cursor::new(file), format).into_decoder().map_err(undecodable)
 }
 
@@ -45,7 +62,7 @@ pub fn header(file: &[u8]) -> Result<Header, Message> {
     let channels = if colour.has_alpha() { 4 } else { colour.channel_count() };
     let shape = Shape::new(width.into(), height.into(), channels.into())
         .ok_or_else(|| too_large(width.into(), height.into()))?;
-    Ok(Header { shape, deep: colour.bytes_per_pixel() > colour.channel_count() })
+    Ok(Header { shape, has_deep_values: colour.bytes_per_pixel() > colour.channel_count() })
 }
 
 pub fn too_large(width: u64, height: u64) -> Message {
@@ -58,7 +75,7 @@ pub fn too_large(width: u64, height: u64) -> Message {
     )
 }
 
-pub fn decode(file: &[u8]) -> Decoded {
+pub fn decode(file: &[u8]) -> Result<Image, Message> {
     let shape = header(file)?.shape;
     let pixels = if file.starts_with(&[0xFF, 0xD8]) {
         decode_jpeg(file, shape)?
@@ -74,7 +91,7 @@ pub fn decode(file: &[u8]) -> Decoded {
     if pixels.len() != shape.values() {
         return Err(undecodable("its colour model is not supported"));
     }
-    Ok(Image { width: shape.width(), height: shape.height(), channels: shape.channels(), pixels })
+    Ok(Image::new(shape, pixels))
 }
 
 /// `image` runs this decoder leniently, which fills a damaged JPEG with grey and says nothing.
@@ -84,8 +101,11 @@ fn decode_jpeg(file: &[u8], shape: Shape) -> Result<Vec<u8>, Message> {
     if end_of_image < start_of_scan {
         return Err(msg!("The JPEG is cut short."));
     }
-    let colours =
-        [ColorSpace::Luma, ColorSpace::Luma, ColorSpace::RGB, ColorSpace::RGBA][shape.channels() - 1];
+    let colours = match shape.channels() {
+        1 => ColorSpace::Luma,
+        3 => ColorSpace::RGB,
+        _ => ColorSpace::RGBA,
+    };
     let options = DecoderOptions::default()
         .set_strict_mode(true)
         .set_max_width(limits::IMAGE_SIDE)

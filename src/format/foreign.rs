@@ -1,15 +1,9 @@
 //! What people download by mistake, and what to do about each.
 
-use crate::message::{Message, msg};
+use crate::model::{Message, msg};
 
 /// How many bytes [`explain`] wants to see.
 pub const HEAD: usize = 1024;
-
-/// Whether these bytes, possibly cut inside a character, are UTF-8 text.
-pub fn is_text(bytes: &[u8]) -> bool {
-    let is_utf8 = str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none());
-    is_utf8 && !bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
-}
 
 /// What a file is, if it is what a failed download leaves.
 pub fn error_page(head: &[u8]) -> Option<Message> {

@@ -1,85 +1,123 @@
-//! Finds out from its content what a file is.
+//! The list of formats, and finding out from its content what a file is.
 
 use std::sync::Arc;
 
-use super::{FORMATS, Format, foreign, images};
-use crate::limits;
-use crate::message::{Message, msg};
-use crate::source::{Codec, Input, Source};
+use super::images::Images;
+use super::opener::{Format, Identity};
+use super::text::{is_text, preview};
+use super::{binfile, cifar, dgrl, foreign, gnt, idx, npy, pot, tfrecord};
+use crate::model::{Message, limits, msg};
+use crate::source::{Codec, Input, Source, zip};
 
-pub enum Identity {
-    /// The source is the unpacked one, if the file was compressed.
-    Data(&'static dyn Format, Arc<Source>),
-    Zip(Arc<Source>),
-    /// Nothing that can be opened, for this reason.
-    Foreign(Message),
+/// In the order they are tried. TFRecord is first because its checksum outranks any signature.
+pub static FORMATS: &[&dyn Format] = &[
+    &tfrecord::TfRecord,
+    &gnt::GNT,
+    &gnt::GNTX,
+    &binfile::Binfile,
+    &dgrl::Dgrl,
+    &pot::Pot,
+    &idx::IDX,
+    &npy::NPY,
+    &Images,
+    &cifar::Cifar,
+];
+
+/// How far to look for records behind a damaged start in any file.
+const SHALLOW_REACH: u64 = 64 << 10;
+/// How far to look in a file that the user named, or that is named like data.
+const DEEP_REACH: u64 = 16 << 20;
+
+pub fn is_picture_format(format: &dyn Format) -> bool {
+    format.name() == Images.name()
 }
 
-/// How far to look for records behind a damaged start, in files that promise data and in others.
-const DEEP_REACH: u64 = 16 << 20;
-const SHALLOW_REACH: u64 = 64 << 10;
+/// Whether a lower-case name is that of an image file.
+pub fn is_named_like_picture(name: &str) -> bool {
+    Images.is_named(name)
+}
 
-/// Whether a file of this lower-case name must be reported if it turns out not to be data.
+/// Whether a lower-case name promises a file of many samples.
 pub fn is_named_like_data(name: &str) -> bool {
     let is_archive = [".zip", ".alz", ".rar", ".mpf"].iter().any(|suffix| name.ends_with(suffix));
-    is_archive || FORMATS.iter().any(|format| format.name() != images::Images.name() && format.is_named(name))
+    is_archive || FORMATS.iter().any(|format| !is_picture_format(*format) && format.is_named(name))
 }
 
 pub fn identify(source: &Arc<Source>) -> Identity {
     // Opening a million images twice would double the wait; their scan looks at each one's content.
-    if !source.was_named() && images::Images.is_named(&source.name().to_lowercase()) {
-        return Identity::Data(&images::Images, source.clone());
+    if !source.was_named() && is_named_like_picture(&source.name().to_lowercase()) {
+        return Identity::Data(&Images, source.clone());
     }
-    identify_within(source, limits::NESTING)
+    identify_by_content(source, limits::NESTING)
 }
 
-fn identify_within(source: &Arc<Source>, layers_left: usize) -> Identity {
+/// `layers_left` is how many more layers of compression may be taken off.
+fn identify_by_content(source: &Arc<Source>, layers_left: usize) -> Identity {
     let mut input = Input::new(source);
     if let Some(format) = FORMATS.iter().find(|format| format.recognise(&mut input)) {
         return Identity::Data(*format, source.clone());
     }
     let head = input.bytes(0, foreign::HEAD).to_vec();
-    if Source::is_zip(&head) {
+    if zip::has_signature(&head) {
         return Identity::Zip(source.clone());
     }
-    if let Some(codec) = Codec::of(&head).filter(|_| layers_left > 0) {
-        let inside = identify_within(&source.unpacked(codec), layers_left - 1);
+    if layers_left > 0
+        && let Some(codec) = Codec::of(&head)
+    {
+        let inside = identify_by_content(&source.unpacked(codec), layers_left - 1);
         // zlib's two bytes may be chance.
         if codec != Codec::Zlib || !matches!(inside, Identity::Foreign(_)) {
             return inside;
         }
     }
-    let fault = |input: &Input| input.finish().err().map(|fault| fault.message());
-    if let Some(what) = foreign::explain(&head) {
-        return Identity::Foreign(fault(&input).filter(|_| head.is_empty()).unwrap_or(what));
+    if head.is_empty()
+        && let Err(fault) = input.finish()
+    {
+        return Identity::Foreign(fault.message());
     }
-    let name = source.plain_name();
-    if name.ends_with(".zip") && source.has_zip_directory() {
+    if let Some(what_it_is) = foreign::explain(&head) {
+        return Identity::Foreign(what_it_is);
+    }
+    if source.plain_name().ends_with(".zip") && zip::has_directory(source) {
         return Identity::Zip(source.clone());
     }
-    let promising = source.was_named() || is_named_like_data(&name);
-    if promising || !foreign::is_text(&head) {
-        // Near first, so that one format does not search far while another starts at once.
-        for reach in [SHALLOW_REACH, DEEP_REACH].into_iter().take(1 + usize::from(promising)) {
-            let plausible = |format: &&&dyn Format| {
-                reach == SHALLOW_REACH || format.is_named(&name) || !is_named_like_data(&name)
-            };
-            if let Some(format) =
-                FORMATS.iter().filter(plausible).find(|format| format.recognise_damaged(&mut input, reach))
-            {
-                return Identity::Data(*format, source.clone());
-            }
-        }
+    if let Some(format) = format_behind_damage(&mut input, &head) {
+        return Identity::Data(format, source.clone());
     }
-    Identity::Foreign(fault(&input).unwrap_or_else(|| match head.len() {
-        length @ ..16 => msg!("It has only {0} bytes, too few for a record. Download it again.", length),
-        _ if foreign::is_text(&head) => msg!(
-            "It is a text file, not image data. It starts: {0}",
-            super::preview(&head[..head.len().min(40)])
-        ),
-        _ => msg!(
+    match input.finish() {
+        Ok(()) => Identity::Foreign(describe_unknown(&head)),
+        Err(fault) => Identity::Foreign(fault.message()),
+    }
+}
+
+/// The format whose records turn up after a start that is damaged.
+fn format_behind_damage(input: &mut Input, head: &[u8]) -> Option<&'static dyn Format> {
+    let name = input.source().plain_name();
+    let has_data_name = is_named_like_data(&name);
+    let should_be_data = has_data_name || input.source().was_named();
+    if !should_be_data && is_text(head) {
+        return None;
+    }
+    // Every format looks near first, so that one does not search far while another starts at once.
+    if let Some(format) = FORMATS.iter().find(|format| format.recognise_damaged(input, SHALLOW_REACH)) {
+        return Some(*format);
+    }
+    if !should_be_data {
+        return None;
+    }
+    let mut plausible = FORMATS.iter().filter(|format| !has_data_name || format.is_named(&name));
+    plausible.find(|format| format.recognise_damaged(input, DEEP_REACH)).copied()
+}
+
+fn describe_unknown(head: &[u8]) -> Message {
+    if head.len() < 16 {
+        msg!("It has only {0} bytes, too few for a record. Download it again.", head.len())
+    } else if is_text(head) {
+        msg!("It is a text file, not image data. It starts: {0}", preview(&head[..head.len().min(40)]))
+    } else {
+        msg!(
             "It is in no format that Glyphscope reads, or its header is damaged. It starts: {0}",
-            super::preview(&head)
-        ),
-    }))
+            preview(head)
+        )
+    }
 }

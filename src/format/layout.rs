@@ -3,13 +3,15 @@
 use byteorder::{BE, ByteOrder, LE};
 use serde::{Deserialize, Serialize};
 
-use super::{Decoded, changed};
-use crate::image::Image;
-use crate::message::{Message, msg};
-use crate::sample::Shape;
+use crate::model::{Image, Message, Shape, msg};
+
+/// For a record that no longer agrees with what indexing found.
+pub fn record_changed() -> Message {
+    msg!("The record is not as it was when the file was indexed.")
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum NumberKind {
     #[default]
     Unsigned,
     Signed,
@@ -19,7 +21,7 @@ pub enum Kind {
 /// The type of one stored value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Element {
-    pub kind: Kind,
+    pub kind: NumberKind,
     /// 1, 2, 4 or 8 bytes; floats 4 or 8.
     pub size: usize,
     pub big_endian: bool,
@@ -27,13 +29,13 @@ pub struct Element {
 
 impl Default for Element {
     fn default() -> Self {
-        Self { kind: Kind::Unsigned, size: 1, big_endian: false }
+        Self { kind: NumberKind::Unsigned, size: 1, big_endian: false }
     }
 }
 
 impl Element {
     pub fn is_byte(self) -> bool {
-        self.kind == Kind::Unsigned && self.size == 1
+        self.kind == NumberKind::Unsigned && self.size == 1
     }
 
     pub fn values(self, bytes: &[u8]) -> impl Iterator<Item = f64> {
@@ -43,41 +45,41 @@ impl Element {
 
     fn read<Order: ByteOrder>(self, value: &[u8]) -> f64 {
         match (self.kind, self.size) {
-            (Kind::Unsigned, size) => Order::read_uint(value, size) as f64,
-            (Kind::Signed, size) => Order::read_int(value, size) as f64,
-            (Kind::Float, 4) => Order::read_f32(value).into(),
-            (Kind::Float, _) => Order::read_f64(value),
+            (NumberKind::Unsigned, size) => Order::read_uint(value, size) as f64,
+            (NumberKind::Signed, size) => Order::read_int(value, size) as f64,
+            (NumberKind::Float, 4) => Order::read_f32(value).into(),
+            (NumberKind::Float, _) => Order::read_f64(value),
         }
     }
 }
 
-/// The span of a file's values.
+/// The lowest and the highest of a file's values.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Span {
+pub struct ValueRange {
     low: f64,
     high: f64,
-    whole: bool,
+    are_all_whole: bool,
 }
 
-impl Span {
-    pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, whole: true };
-    pub const SIXTEEN_BITS: Self = Self { low: 0.0, high: 65535.0, whole: true };
+impl ValueRange {
+    pub const EMPTY: Self = Self { low: f64::INFINITY, high: f64::NEG_INFINITY, are_all_whole: true };
+    pub const SIXTEEN_BITS: Self = Self { low: 0.0, high: 65535.0, are_all_whole: true };
 
-    pub fn including(self, values: impl Iterator<Item = f64>) -> Self {
-        values.fold(self, |span, value| match value.is_finite() {
-            true => Self {
-                low: span.low.min(value),
-                high: span.high.max(value),
-                whole: span.whole && value as i64 as f64 == value,
-            },
-            false => Self { whole: false, ..span },
-        })
+    pub fn including(mut self, values: impl Iterator<Item = f64>) -> Self {
+        for value in values {
+            if value.is_finite() {
+                self.low = self.low.min(value);
+                self.high = self.high.max(value);
+            }
+            self.are_all_whole &= value as i64 as f64 == value;
+        }
+        self
     }
 
-    /// `None` where the values are bytes in a wider type. Floats from 0 to 1 are shares, not bytes.
-    pub fn if_scaled(self, kind: Kind) -> Option<Self> {
-        let shares = kind == Kind::Float && self.high == 1.0;
-        (!self.whole || self.low < 0.0 || self.high > 255.0 || shares).then_some(self)
+    /// False where the values are bytes in a wider type. Floats that are all 0 or 1 are not.
+    pub fn needs_scaling(self, kind: NumberKind) -> bool {
+        let is_from_zero_to_one = kind == NumberKind::Float && self.high == 1.0;
+        !self.are_all_whole || self.low < 0.0 || self.high > 255.0 || is_from_zero_to_one
     }
 
     pub fn note(self) -> Message {
@@ -89,55 +91,77 @@ impl Span {
     }
 }
 
-/// How one part stores its pixels.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Layout {
-    pub element: Element,
-    /// A whole plane for each channel, and not channels side by side.
-    pub planar: bool,
-    /// Stored column by column.
-    pub transposed: bool,
-    /// The span that is mapped onto 0-255, where the values are not bytes.
-    pub scaled: Option<Span>,
+/// How the channels of an image are ordered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum ChannelOrder {
+    /// RGBRGB…, or H,W,C.
+    #[default]
+    Interleaved,
+    /// RR…GG…BB…, or C,H,W.
+    Planar,
 }
 
-impl Layout {
-    /// Reads three dimensions as H,W,C or as C,H,W, and says whether it was the latter.
-    pub fn shape_of([first, middle, last]: [u64; 3]) -> Option<(Shape, bool)> {
-        let planar = !matches!(last, 1 | 3) && matches!(first, 1 | 3 | 4) && (last, first) != (4, 4);
-        let shape = if planar { Shape::new(last, middle, first) } else { Shape::new(middle, first, last) };
-        Some((shape?, planar))
-    }
+/// How one part stores its pixels.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct PixelLayout {
+    pub element: Element,
+    pub channel_order: ChannelOrder,
+    /// Stored column by column.
+    pub transposed: bool,
+    /// The range that is mapped onto 0-255, where the values are not bytes.
+    pub scaled: Option<ValueRange>,
+}
 
-    /// The shape of `count` values with no stated size, if a square fits them exactly.
-    pub fn square_of(count: u64) -> Option<Shape> {
-        [1, 3].into_iter().find_map(|channels| {
-            let side = (count / channels).isqrt();
-            Shape::new(side, side, channels).filter(|shape| shape.values() as u64 == count)
-        })
-    }
-
+impl PixelLayout {
     pub fn byte(&self, value: f64) -> u8 {
-        let value = self.scaled.map_or(value, |span| (value - span.low) / (span.high - span.low) * 255.0);
-        (value + 0.5) as u8
+        let scaled = match self.scaled {
+            Some(range) => (value - range.low) / (range.high - range.low) * 255.0,
+            None => value,
+        };
+        (scaled + 0.5) as u8
     }
 
-    pub fn decode(&self, stored: &[u8], shape: Shape) -> Decoded {
+    /// `shape` is that of the upright image.
+    pub fn decode(&self, stored: &[u8], shape: Shape) -> Result<Image, Message> {
         if stored.len() != shape.values() * self.element.size {
-            return Err(changed());
+            return Err(record_changed());
         }
-        let mut pixels = match self.element.is_byte() {
-            true => stored.to_vec(),
-            false => self.element.values(stored).map(|value| self.byte(value)).collect(),
+        let mut pixels = if self.element.is_byte() {
+            stored.to_vec()
+        } else {
+            self.element.values(stored).map(|value| self.byte(value)).collect()
         };
-        let (width, height, channels) = (shape.width(), shape.height(), shape.channels());
-        if self.planar {
-            // Planes are the rows of a matrix whose columns are the pixels.
-            pixels = Image::grey(width * height, channels, pixels).transposed().pixels;
+        if self.channel_order == ChannelOrder::Planar {
+            // As a table, the planes are rows and the pixels are columns. Transposing interleaves them.
+            pixels =
+                Image::grey(shape.width() * shape.height(), shape.channels(), pixels).transposed().pixels;
         }
-        Ok(match self.transposed {
-            true => Image { width: height, height: width, channels, pixels }.transposed(),
-            false => Image { width, height, channels, pixels },
-        })
+        if self.transposed {
+            return Ok(Image::new(shape.transposed(), pixels).transposed());
+        }
+        Ok(Image::new(shape, pixels))
     }
+}
+
+/// Reads three dimensions as H,W,C or as C,H,W: `[32, 32, 3]` is the first and `[3, 32, 32]` the second.
+pub fn shape_of_three([first, middle, last]: [u64; 3]) -> Option<(Shape, ChannelOrder)> {
+    let channels_come_first = matches!(first, 1 | 3 | 4) && !matches!(last, 1 | 3) && (first, last) != (4, 4);
+    if channels_come_first {
+        Some((Shape::new(last, middle, first)?, ChannelOrder::Planar))
+    } else {
+        Some((Shape::new(middle, first, last)?, ChannelOrder::Interleaved))
+    }
+}
+
+/// The shape of `count` values with no stated size, if a grey or an RGB square fits them exactly.
+pub fn square_of(count: u64) -> Option<Shape> {
+    [1, 3].into_iter().find_map(|channels| {
+        let side = (count / channels).isqrt();
+        Shape::new(side, side, channels).filter(|shape| shape.values() as u64 == count)
+    })
+}
+
+/// The note for a part whose shape comes from [`square_of`].
+pub fn square_note() -> Message {
+    msg!("The file gives no image size, so the square that fits exactly is assumed.")
 }

@@ -10,11 +10,17 @@ pub fn without_compression(name: &str) -> &str {
     }
 }
 
-/// `a.gnt.gz` as `a`. A suffix is a few letters, so `HWDB1.1` and `images.idx3-ubyte` have none.
+/// `a.gnt.gz` as `a`.
 pub fn stem(name: &str) -> &str {
-    let name = without_compression(name);
+    without_suffix(without_compression(name))
+}
+
+/// `a.gnt` as `a`. A suffix is a few letters, so `HWDB1.1` and `images.idx3-ubyte` have none.
+pub fn without_suffix(name: &str) -> &str {
     match name.rsplit_once('.') {
-        Some((stem, suffix)) if suffix.len() <= 8 && suffix.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
+        Some((stem, suffix))
+            if suffix.len() <= 8 && suffix.bytes().all(|byte| byte.is_ascii_alphabetic()) =>
+        {
             stem
         }
         _ => name,
@@ -86,7 +92,10 @@ mod tests {
     #[test]
     fn suffixes_and_copy_numbers_come_off() {
         assert_eq!(without_compression("a.gnt.GZ"), "a.gnt");
-        assert_eq!(["a.gnt.xz", "HWDB1.1", "t10k.idx3-ubyte.gz"].map(stem), ["a", "HWDB1.1", "t10k.idx3-ubyte"]);
+        assert_eq!(
+            ["a.gnt.xz", "HWDB1.1", "t10k.idx3-ubyte.gz"].map(stem),
+            ["a", "HWDB1.1", "t10k.idx3-ubyte"]
+        );
         assert_eq!(without_copy_number("a (12).gz"), ("a.gz".to_owned(), 12));
         assert_eq!(without_copy_number("a (b).gz"), ("a (b).gz".to_owned(), 0));
     }

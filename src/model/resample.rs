@@ -56,8 +56,9 @@ impl Axis {
             };
             let start = (from as usize).min(old - taps);
             // Rounding the running total makes the weights add up to exactly one.
-            let covered =
-                |tap: usize| ((((start + tap) as f64 - from) / span).clamp(0.0, 1.0) * WEIGHT_ONE + 0.5) as u16;
+            let covered = |tap: usize| {
+                ((((start + tap) as f64 - from) / span).clamp(0.0, 1.0) * WEIGHT_ONE + 0.5) as u16
+            };
             axis.starts.push(start);
             axis.weights.extend((0..taps).map(|tap| covered(tap + 1) - covered(tap)));
         }
@@ -104,7 +105,9 @@ impl Axis {
         let old: [_; BAND] = std::array::from_fn(|row| &band[row * old_stride..][..old_stride]);
         let mut rows = out.chunks_exact_mut(new_stride);
         let mut new: [_; BAND] = std::array::from_fn(|_| &mut rows.next().unwrap_or_default()[..new_stride]);
-        for (position, (start, weights)) in self.starts.iter().zip(self.weights.chunks_exact(taps)).enumerate() {
+        for (position, (start, weights)) in
+            self.starts.iter().zip(self.weights.chunks_exact(taps)).enumerate()
+        {
             for (old, new) in old.iter().zip(&mut new) {
                 let old = &old[start * channels..][..taps * channels];
                 for channel in 0..channels {

@@ -1,26 +1,33 @@
 //! A file on disk: read by position, checked for changes, and open only while it is in use.
 
 use std::fs::{self, File, Metadata};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::Fault;
-use crate::{limits, platform};
+use super::fault::Fault;
+use super::storage::{ByteCounter, RangeReader, Storage, Stream};
+use crate::model::limits;
+use crate::system::platform;
 
-/// The files that one dataset holds open.
-pub struct Handles(Mutex<LruCache<PathBuf, Arc<File>>>);
+/// FAT keeps times to two seconds, so a second write within them may leave the time as it is.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
-impl Default for Handles {
+/// The files that one dataset holds open. The one that was used longest ago is closed first.
+pub struct OpenFiles(Mutex<LruCache<Arc<Path>, Arc<File>>>);
+
+impl Default for OpenFiles {
     fn default() -> Self {
         Self(Mutex::new(LruCache::new(limits::OPEN_FILES.try_into().expect("the limit is not zero"))))
     }
 }
 
-#[derive(Debug, PartialEq)]
+/// What tells that a file has changed.
+#[derive(Clone, Debug, PartialEq)]
 struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
@@ -37,62 +44,87 @@ impl Stamp {
     }
 }
 
+#[derive(Clone)]
 pub struct DiskFile {
-    path: PathBuf,
+    path: Arc<Path>,
     stamp: Stamp,
     revision: i64,
     /// Whether it was last written long enough ago that another write would change its stamp.
-    settled: bool,
-    handles: Arc<Handles>,
+    is_settled: bool,
+    open_files: Arc<OpenFiles>,
 }
 
 impl DiskFile {
-    pub fn new(path: &Path, metadata: &Metadata, handles: &Arc<Handles>) -> Self {
-        // FAT keeps times to two seconds.
-        const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+    pub fn new(path: &Path, metadata: &Metadata, open_files: &Arc<OpenFiles>) -> Self {
         let stamp = Stamp::of(metadata);
-        let settled = stamp.modified.is_some_and(|time| time.elapsed().is_ok_and(|age| age > COARSEST_CLOCK));
+        let age = stamp.modified.and_then(|time| time.elapsed().ok());
         Self {
             path: path.into(),
             stamp,
             revision: platform::revision(metadata),
-            settled,
-            handles: handles.clone(),
+            is_settled: age.is_some_and(|age| age > COARSEST_CLOCK),
+            open_files: open_files.clone(),
         }
     }
 
-    pub fn size(&self) -> u64 {
+    fn open(&self) -> Result<Arc<File>, Fault> {
+        if let Some(file) = self.open_files.0.lock().get(&self.path) {
+            return Ok(file.clone());
+        }
+        let file = match File::open(&self.path) {
+            Ok(file) => Arc::new(file),
+            Err(error) => {
+                // "It has gone" says more than "not found".
+                self.verify()?;
+                return Err(error.into());
+            }
+        };
+        let evicted = self.open_files.0.lock().push(self.path.clone(), file.clone());
+        // Closing may be slow on a network share, so it happens outside the lock.
+        drop(evicted);
+        Ok(file)
+    }
+}
+
+impl Storage for DiskFile {
+    fn stored_size(&self) -> u64 {
         self.stamp.size
     }
 
-    pub fn version(&self) -> Option<String> {
-        let path = self.path.canonicalize().ok().filter(|_| self.settled)?;
-        Some(format!("{path:?} {:?} {}", self.stamp, self.revision))
+    fn size_hint(&self) -> Option<u64> {
+        Some(self.stamp.size)
     }
 
-    pub fn verify(&self) -> Result<(), Fault> {
+    fn verify(&self) -> Result<(), Fault> {
         match fs::metadata(&self.path) {
             Ok(metadata) if Stamp::of(&metadata) == self.stamp => Ok(()),
             _ => Err(Fault::Changed),
         }
     }
 
-    pub fn open(&self) -> Result<Arc<File>, Fault> {
-        if let Some(file) = self.handles.0.lock().get(&self.path) {
-            return Ok(file.clone());
+    fn version(&self) -> Option<String> {
+        if !self.is_settled {
+            return None;
         }
-        let file = File::open(&self.path).map_err(|error| self.verify().err().unwrap_or(error.into()))?;
-        let file = Arc::new(file);
-        let _closed_outside_the_lock = self.handles.0.lock().push(self.path.clone(), file.clone());
-        Ok(file)
+        let path = self.path.canonicalize().ok()?;
+        Some(format!("{path:?} {:?} {}", self.stamp, self.revision))
     }
 
-    pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<usize, Fault> {
-        read_within(&*self.open()?, self.size(), offset, buffer)
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<usize, Fault> {
+        read_within(&*self.open()?, self.stamp.size, offset, buffer)
+    }
+
+    /// The stream holds no file open, because a thousand streams may be waiting to go on.
+    fn stream(&self, counter: &ByteCounter) -> Result<Stream, Fault> {
+        Ok(counter.counting(RangeReader::new(Arc::new(self.clone()), 0, self.stamp.size)))
+    }
+
+    fn open_file(&self) -> Option<Result<Arc<File>, Fault>> {
+        Some(self.open())
     }
 }
 
-/// Reads from a file that should have `size` bytes.
+/// Reads from a file that should have `size` bytes. If it ends before that, it has changed.
 pub fn read_within(file: &File, size: u64, offset: u64, buffer: &mut [u8]) -> Result<usize, Fault> {
     let wanted = size.saturating_sub(offset).min(buffer.len() as u64) as usize;
     let mut filled = 0;
@@ -100,7 +132,7 @@ pub fn read_within(file: &File, size: u64, offset: u64, buffer: &mut [u8]) -> Re
         match platform::read_at(file, &mut buffer[filled..wanted], offset + filled as u64) {
             Ok(0) => return Err(Fault::Changed),
             Ok(count) => filled += count,
-            Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error.into()),
         }
     }

@@ -2,22 +2,24 @@
 
 use std::io;
 
-use crate::finding::FindingKind;
-use crate::limits;
-use crate::message::{Message, msg};
+use crate::model::{FindingKind, Message, limits, msg};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", self.message())]
 pub enum Fault {
     /// A compressed stream stops before its end.
     Cut,
+    /// The bytes are all there, and their checksum fails.
     Checksum,
     /// A compressed stream stops making sense.
     Corrupt,
     /// A whole compressed stream is followed by something else.
     Trailing,
+    /// It unpacks to far more than any dataset does.
     Bomb,
+    /// It has more bytes than this limit.
     TooLarge(u64),
+    /// The file is not as it was when it was listed.
     Changed,
     Other(Message),
 }
@@ -51,12 +53,12 @@ impl Fault {
         }
     }
 
-    /// Whether the bytes that came before it may be wrong too.
-    pub fn taints(&self) -> bool {
+    pub fn casts_doubt_on_earlier_bytes(&self) -> bool {
         matches!(self, Self::Checksum | Self::Corrupt | Self::Changed)
     }
 }
 
+/// A fault travels through `Read` inside an `io::Error`, and comes out again here.
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(|error| Self::Other(msg!("{0}", error)))

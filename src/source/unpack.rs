@@ -1,15 +1,12 @@
 //! Decompression that hands over every byte it could decode before it reports a fault.
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use flate2::{Decompress, FlushDecompress};
 
-use super::Fault;
-use crate::limits;
-
-pub type Stream = Box<dyn Read + Send>;
+use super::fault::Fault;
+use super::storage::{ByteCounter, Stream};
+use crate::model::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Codec {
@@ -33,40 +30,32 @@ impl Codec {
     }
 }
 
-/// Counts the stored bytes that a stream has taken, however many layers unpack them.
-#[derive(Clone, Default)]
-pub struct Meter(Arc<AtomicU64>);
-
-impl Meter {
-    pub fn count(&self) -> u64 {
-        self.0.load(Relaxed)
-    }
-
-    pub fn counting(&self, stored: impl Read + Send + 'static) -> Stream {
-        struct Counting<R>(R, Meter);
-        impl<R: Read> Read for Counting<R> {
-            fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-                self.0.read(buffer).inspect(|&count| _ = self.1.0.fetch_add(count as u64, Relaxed))
-            }
-        }
-        Box::new(Counting(stored, self.clone()))
-    }
-}
-
-enum Engine {
+enum Decoder {
     Flate(Decompress),
     Xz(Box<lzma_rust2::XzStream>),
     Deflate64(Box<deflate64::InflaterManaged>),
 }
 
-/// One call's worth of decoding. `outcome` says whether the stream has ended.
+/// What one call of a decoder did.
 struct Step {
-    taken: usize,
-    given: usize,
-    outcome: Result<bool, Fault>,
+    bytes_in: usize,
+    bytes_out: usize,
+    state: Result<StreamState, Fault>,
 }
 
-impl Engine {
+#[derive(PartialEq)]
+enum StreamState {
+    Unfinished,
+    Ended,
+}
+
+impl StreamState {
+    fn ended_if(has_ended: bool) -> Self {
+        if has_ended { Self::Ended } else { Self::Unfinished }
+    }
+}
+
+impl Decoder {
     fn new(codec: Codec) -> Self {
         // Twice the dictionary of `xz -9`.
         const XZ_MEMORY_KIB: u32 = 128 << 10;
@@ -78,34 +67,42 @@ impl Engine {
         }
     }
 
+    /// The counts come from the decoder's totals, because those are right even when it fails.
     fn step(&mut self, input: &[u8], output: &mut [u8]) -> Step {
-        let step = |before: (u64, u64), after: (u64, u64), outcome| Step {
-            taken: (after.0 - before.0) as usize,
-            given: (after.1 - before.1) as usize,
-            outcome,
-        };
         match self {
-            Self::Flate(engine) => {
-                let before = (engine.total_in(), engine.total_out());
-                let outcome = match engine.decompress(input, output, FlushDecompress::None) {
-                    Ok(status) => Ok(status == flate2::Status::StreamEnd),
+            Self::Flate(decoder) => {
+                let (in_before, out_before) = (decoder.total_in(), decoder.total_out());
+                let state = match decoder.decompress(input, output, FlushDecompress::None) {
+                    Ok(status) => Ok(StreamState::ended_if(status == flate2::Status::StreamEnd)),
                     Err(error) if error.message() == Some("incorrect data check") => Err(Fault::Checksum),
                     Err(_) => Err(Fault::Corrupt),
                 };
-                step(before, (engine.total_in(), engine.total_out()), outcome)
+                Step::new(decoder.total_in() - in_before, decoder.total_out() - out_before, state)
             }
-            Self::Xz(engine) => {
-                let before = (engine.total_in(), engine.total_out());
-                let outcome = engine.process(input, output, lzma_rust2::Action::Run);
-                let outcome = outcome.map(|step| step.status == lzma_rust2::Status::StreamEnd);
-                step(before, (engine.total_in(), engine.total_out()), outcome.map_err(|_| Fault::Corrupt))
+            Self::Xz(decoder) => {
+                let (in_before, out_before) = (decoder.total_in(), decoder.total_out());
+                let state = match decoder.process(input, output, lzma_rust2::Action::Run) {
+                    Ok(step) => Ok(StreamState::ended_if(step.status == lzma_rust2::Status::StreamEnd)),
+                    Err(_) => Err(Fault::Corrupt),
+                };
+                Step::new(decoder.total_in() - in_before, decoder.total_out() - out_before, state)
             }
-            Self::Deflate64(engine) => {
-                let result = engine.inflate(input, output);
-                let outcome = if result.data_error { Err(Fault::Corrupt) } else { Ok(engine.finished()) };
-                Step { taken: result.bytes_consumed, given: result.bytes_written, outcome }
+            Self::Deflate64(decoder) => {
+                let result = decoder.inflate(input, output);
+                let state = if result.data_error {
+                    Err(Fault::Corrupt)
+                } else {
+                    Ok(StreamState::ended_if(decoder.finished()))
+                };
+                Step { bytes_in: result.bytes_consumed, bytes_out: result.bytes_written, state }
             }
         }
+    }
+}
+
+impl Step {
+    fn new(bytes_in: u64, bytes_out: u64, state: Result<StreamState, Fault>) -> Self {
+        Self { bytes_in: bytes_in as usize, bytes_out: bytes_out as usize, state }
     }
 }
 
@@ -113,34 +110,36 @@ pub struct Unpacker {
     stored: BufReader<Stream>,
     codec: Codec,
     /// `None` between the end of one stream and whatever follows it.
-    engine: Option<Engine>,
-    meter: Meter,
-    taken: u64,
-    given: u64,
+    decoder: Option<Decoder>,
+    /// Counts the bytes of the outermost layer, so that layers within layers cannot hide a bomb.
+    counter: ByteCounter,
+    bytes_in: u64,
+    bytes_out: u64,
+    /// Kept for the next read, so that the bytes before it go out first.
     fault: Option<Fault>,
 }
 
 impl Unpacker {
-    pub fn new(stored: Stream, codec: Codec, meter: &Meter) -> Self {
-        let stored = BufReader::with_capacity(32 << 10, stored);
+    pub fn new(stored: Stream, codec: Codec, counter: &ByteCounter) -> Self {
         Self {
-            stored,
+            stored: BufReader::with_capacity(32 << 10, stored),
             codec,
-            engine: Some(Engine::new(codec)),
-            meter: meter.clone(),
-            taken: 0,
-            given: 0,
+            decoder: Some(Decoder::new(codec)),
+            counter: counter.clone(),
+            bytes_in: 0,
+            bytes_out: 0,
             fault: None,
         }
     }
 
     /// How many bytes of its input have been decoded.
-    pub fn taken(&self) -> u64 {
-        self.taken
+    pub fn bytes_in(&self) -> u64 {
+        self.bytes_in
     }
 
-    /// Moves on to a further gzip or xz stream, past any padding, and says whether there is one.
-    fn start_next_stream(&mut self) -> io::Result<bool> {
+    /// Skips any zero padding after a stream, and says whether another stream follows.
+    /// `cat a.gz b.gz` makes such a file.
+    fn find_next_stream(&mut self) -> io::Result<bool> {
         if matches!(self.codec, Codec::Deflate | Codec::Deflate64) {
             return Ok(false);
         }
@@ -150,12 +149,12 @@ impl Unpacker {
             match (self.codec, rest) {
                 (_, []) => return Ok(false),
                 (_, [0, ..]) => self.stored.consume(padding),
-                (Codec::Gzip, [0x1F] | [0x1F, 0x8B, ..]) | (Codec::Xz, [0xFD] | [0xFD, b'7', ..]) => break,
+                (Codec::Gzip, [0x1F] | [0x1F, 0x8B, ..]) | (Codec::Xz, [0xFD] | [0xFD, b'7', ..]) => {
+                    return Ok(true);
+                }
                 _ => return Err(Fault::Trailing.into()),
             }
         }
-        self.engine = Some(Engine::new(self.codec));
-        Ok(true)
     }
 }
 
@@ -165,27 +164,28 @@ impl Read for Unpacker {
             if let Some(fault) = &self.fault {
                 return Err(fault.clone().into());
             }
-            if output.is_empty() || self.engine.is_none() && !self.start_next_stream()? {
+            if output.is_empty() || self.decoder.is_none() && !self.find_next_stream()? {
                 return Ok(0);
             }
-            let Some(engine) = &mut self.engine else { continue };
+            let decoder = self.decoder.get_or_insert_with(|| Decoder::new(self.codec));
             let input = self.stored.fill_buf()?;
-            let exhausted = input.is_empty();
-            let Step { taken, given, outcome } = engine.step(input, output);
-            self.stored.consume(taken);
-            self.taken += taken as u64;
-            self.given += given as u64;
-            match outcome {
+            let has_input = !input.is_empty();
+            let step = decoder.step(input, output);
+            self.stored.consume(step.bytes_in);
+            self.bytes_in += step.bytes_in as u64;
+            self.bytes_out += step.bytes_out as u64;
+            match step.state {
                 Err(fault) => self.fault = Some(fault),
-                Ok(true) => self.engine = None,
-                Ok(false) if taken + given > 0 => {}
-                Ok(false) => self.fault = Some(if exhausted { Fault::Cut } else { Fault::Corrupt }),
+                Ok(StreamState::Ended) => self.decoder = None,
+                Ok(StreamState::Unfinished) if step.bytes_in + step.bytes_out > 0 => {}
+                Ok(StreamState::Unfinished) if has_input => self.fault = Some(Fault::Corrupt),
+                Ok(StreamState::Unfinished) => self.fault = Some(Fault::Cut),
             }
-            if self.given > limits::UNPACK_FREE_BYTES + limits::UNPACK_RATIO * self.meter.count() {
+            if self.bytes_out > limits::UNPACK_FREE_BYTES + limits::UNPACK_RATIO * self.counter.count() {
                 self.fault = Some(Fault::Bomb);
             }
-            if given > 0 {
-                return Ok(given);
+            if step.bytes_out > 0 {
+                return Ok(step.bytes_out);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Files that claim too much, and machines that give too little.
 
-use glyphscope::{Dataset, OpenOptions, Progress};
+use glyphscope::{Dataset, OpenOptions, Progress, SampleId};
 
 use crate::fixtures::*;
 use crate::support::*;
@@ -87,11 +87,11 @@ fn a_file_that_changes_while_open_gives_an_error_and_never_other_pixels() {
     for (change, pack) in changes.into_iter().flat_map(|change| packings.map(|pack| (change, pack))) {
         let sandbox = Sandbox::with("a.gnt", pack(&gnt("ABC")));
         sandbox.write("other.gnt", pack(&flipped(&gnt("ABC"), 2500)));
-        let options = OpenOptions { cache: sandbox.cache(), rescan: false, class_names: None };
+        let options = OpenOptions { cache: sandbox.cache(), ..OpenOptions::default() };
         let dataset = Dataset::open(&[sandbox.path("a.gnt")], &options, &Progress::default()).unwrap();
-        assert_eq!(dataset.image(1).unwrap().pixels, noise(1, 990));
+        assert_eq!(dataset.image(SampleId::new(1)).unwrap().pixels, noise(1, 990));
         change(&sandbox);
-        let message = dataset.image(2).expect_err("no pixels").to_string();
+        let message = dataset.image(SampleId::new(2)).expect_err("no pixels").to_string();
         assert!(message.contains("a.gnt: The file has changed or gone"), "{message}");
     }
 }

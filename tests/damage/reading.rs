@@ -21,7 +21,8 @@ impl Reading {
     pub fn of(files: &[(&str, &[u8])]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
-        let options = OpenOptions { cache: folder.path().join(".cache"), rescan: true, class_names: None };
+        let options =
+            OpenOptions { cache: folder.path().join(".cache"), rescan: true, ..OpenOptions::default() };
         let dataset = Dataset::open(&[folder.path().into()], &options, &Progress::default()).unwrap();
         let findings = dataset.findings().map(|finding| finding.kind).collect();
         let mut reading = Self { samples: Vec::new(), findings };

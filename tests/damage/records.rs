@@ -67,12 +67,43 @@ fn damage_to_the_structure_is_reported() {
 #[test]
 fn recovery_invents_nothing_and_trusts_no_shifted_record() {
     for_every_wound(|specimen, wound, sound, reading| {
-        if !specimen.framing.is_empty() {
-            prop_assert!(reading.samples.len() <= sound.samples.len());
-            prop_assert!(!wound.shifts() || reading.trusted().all(|sample| sound.has(sample)));
+        if specimen.framing.is_empty() {
+            return unframed_reading_is_honest(specimen, wound, sound, reading);
         }
+        prop_assert!(reading.samples.len() <= sound.samples.len());
+        prop_assert!(!wound.shifts() || reading.trusted().all(|sample| sound.has(sample)));
         Ok(())
     });
+}
+
+/// Nothing marks the records of such a format, so eight of them cannot show where bytes were gained
+/// or lost. What can be asked is that every wrong sample is one that the wound reached.
+fn unframed_reading_is_honest(
+    specimen: &Specimen,
+    wound: &Wound,
+    sound: &Reading,
+    reading: &Reading,
+) -> TestCaseResult {
+    // A header that is changed in place may describe another array, and a sound one.
+    if wound.range.start < specimen.records[0].start {
+        return Ok(());
+    }
+    prop_assert!(reading.samples.len() <= sound.samples.len());
+    let is_cut = wound.range.end == specimen.bytes.len() && wound.with.is_empty();
+    for (record, ((sample, _), (original, _))) in
+        specimen.records.iter().zip(reading.samples.iter().zip(&sound.samples))
+    {
+        let has_moved = wound.shifts() && !is_cut && record.end > wound.range.start;
+        if has_moved {
+            prop_assert!(reading.reports_damage());
+        } else if is_cut && wound.touches(record) {
+            // Only a cut label file leaves a sample here, and then with no label.
+            prop_assert!(sample.pixels == original.pixels && sample.label.is_empty());
+        } else if !wound.touches(record) {
+            prop_assert_eq!(sample, original);
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,74 +1,82 @@
-//! Writes marks. Every dataset here must have its stored labels, not a review's.
+//! Writes marks.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::Serialize;
-
-use super::line::{self, Action, Header, Line, PATH_NAMES, VERSION};
-use super::{Change, Mark, Marks, Review};
-use crate::dataset::Dataset;
-use crate::error::{Error, Result};
-use crate::label::Label;
-use crate::progress::Progress;
+use super::file::{MarkLine, MarkWord, ReviewHeader, json_line};
+use super::identity::{self, PATH_NAMES};
+use super::load::Review;
+use crate::dataset::marks::{Change, Mark};
+use crate::dataset::part::Part;
+use crate::dataset::snapshot::Dataset;
+use crate::model::{Error, Label, Result};
+use crate::system::{Progress, save};
 
 const RECORDS_PER_LINE: usize = 1024;
 
-/// One window's file, which is made at its first mark.
+/// One window's review file, which is made at its first mark.
 pub struct Journal {
     folder: PathBuf,
     file: Option<File>,
-    latest: u64,
+    /// The time of the latest mark that is known.
+    latest_time: u64,
 }
 
 impl Journal {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, file: None, latest: 0 }
+        Self { folder, file: None, latest_time: 0 }
     }
 
     /// Makes later marks outrank those of `review`, even if the clock has been set back.
     pub fn follow(&mut self, review: &Review) {
-        self.latest = self.latest.max(review.latest);
+        self.latest_time = self.latest_time.max(review.latest_time);
     }
 
+    /// Returns once the change is on the disk.
     pub fn append(&mut self, dataset: &Dataset, change: &Change) -> Result<()> {
-        self.latest = now().max(self.latest.saturating_add(1));
-        encode(dataset, change, self.latest, |text| {
-            self.write(&text).map_err(|error| Error::at(&self.folder, error))
+        self.latest_time = now().max(self.latest_time.saturating_add(1));
+        encode(dataset, change, self.latest_time, |line| {
+            self.write(&line).map_err(|error| Error::output(&self.folder, error))
         })?;
-        self.file.iter().try_for_each(File::sync_data).map_err(|error| Error::at(&self.folder, error))
+        match &self.file {
+            Some(file) => file.sync_data().map_err(|error| Error::output(&self.folder, error)),
+            None => Ok(()),
+        }
     }
 
     /// After a failed write the file may end in half a line, so the next one starts a new file.
-    fn write(&mut self, text: &[u8]) -> std::io::Result<()> {
-        let mut file = self.file.take().map_or_else(|| self.create(), Ok)?;
-        file.write_all(text)?;
+    fn write(&mut self, line: &[u8]) -> io::Result<()> {
+        let mut file = match self.file.take() {
+            Some(file) => file,
+            None => self.create()?,
+        };
+        file.write_all(line)?;
         self.file = Some(file);
         Ok(())
     }
 
-    fn create(&self) -> std::io::Result<File> {
+    fn create(&self) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
-        let prefix = format!("{}-", self.latest);
+        let prefix = format!("{}-", self.latest_time);
         let mut file = tempfile::Builder::new().prefix(&prefix).suffix(".jsonl").tempfile_in(&self.folder)?;
-        file.write_all(&json_line(&Header { glyphscope_review: VERSION }))?;
+        file.write_all(&json_line(&ReviewHeader::CURRENT))?;
         Ok(file.keep()?.0)
     }
 }
 
 impl Review {
-    /// Writes `marks` to a file that a colleague can load.
-    pub fn save(dataset: &Dataset, marks: &Marks, path: &Path) -> Result<()> {
-        let mut text = json_line(&Header { glyphscope_review: VERSION });
-        for change in marks.as_changes() {
+    /// Writes the marks of `dataset` to a new file, which a colleague can load.
+    pub fn save(dataset: &Dataset, path: &Path) -> Result<()> {
+        let mut text = json_line(&ReviewHeader::CURRENT);
+        for change in dataset.marks().as_changes() {
             encode(dataset, &change, now(), |line| {
                 text.extend(line);
                 Ok(())
             })?;
         }
-        crate::save::new_file(path, &text)
+        save::new_file(path, |out| out.write_all(&text))
     }
 }
 
@@ -80,31 +88,24 @@ fn encode(
     mut write: impl FnMut(Vec<u8>) -> Result<()>,
 ) -> Result<()> {
     let (mark, label) = match &change.mark {
-        Some(Mark::Keep) => (Action::Keep, None),
-        Some(Mark::Reject) => (Action::Reject, None),
-        Some(Mark::Relabel(label)) => (Action::Relabel, Some(label)),
-        None => (Action::Clear, None),
+        Some(Mark::Keep) => (MarkWord::Keep, None),
+        Some(Mark::Reject) => (MarkWord::Reject, None),
+        Some(Mark::Relabel(label)) => (MarkWord::Relabel, Some(label)),
+        None => (MarkWord::Clear, None),
     };
-    let ids: Vec<_> = change.samples.iter().collect();
-    for ids in ids.chunk_by(|&a, b| dataset.part(a).entries.contains(b)) {
-        let part = dataset.part(ids[0]);
-        let (path, file_id) = (line::full_path(part), line::file_id(part));
-        let copies = dataset
-            .parts()
-            .iter()
-            .filter(|other| other.path() != part.path() && line::file_id(other) == file_id);
-        let distinct_names = copies.map(|copy| line::shared_names(&path, &line::full_path(copy)) + 1).max();
-        let names: Vec<_> = path.split('/').collect();
-        let file = names[names.len().saturating_sub(distinct_names.unwrap_or(0).max(PATH_NAMES))..].join("/");
-        let fingerprints = line::fingerprints(dataset, ids, &Progress::default())?;
+    for ids in dataset.runs_by_part(&change.samples.to_vec()) {
+        let part = dataset.part_of(ids[0]);
+        let distinct_names = names_that_tell_from_copies(part, dataset);
+        let file = last_names(&identity::full_path(part), distinct_names.unwrap_or(0).max(PATH_NAMES));
+        let fingerprints = identity::fingerprints(dataset, ids, &Progress::default())?;
         for (ids, fingerprints) in ids.chunks(RECORDS_PER_LINE).zip(fingerprints.chunks(RECORDS_PER_LINE)) {
-            write(json_line(&Line {
+            write(json_line(&MarkLine {
                 time,
                 mark,
                 label: label.map(Label::to_string),
                 number: label.and_then(Label::as_number),
                 file: file.clone(),
-                file_id: file_id.to_owned(),
+                file_id: identity::file_id(part).to_owned(),
                 distinct_names,
                 records: ids.iter().map(|&id| dataset.entry(id).record).collect(),
                 fingerprints: fingerprints.to_vec(),
@@ -114,10 +115,18 @@ fn encode(
     Ok(())
 }
 
-fn json_line(line: &impl Serialize) -> Vec<u8> {
-    let mut text = serde_json::to_vec(line).expect("a line has only strings and numbers");
-    text.push(b'\n');
-    text
+/// How many last names of the part's path no copy of it shares; `None` if no copy is open.
+fn names_that_tell_from_copies(part: &Part, dataset: &Dataset) -> Option<usize> {
+    let path = identity::full_path(part);
+    let is_copy =
+        |other: &&Part| other.path() != part.path() && identity::file_id(other) == identity::file_id(part);
+    let copies = dataset.parts().iter().filter(is_copy);
+    copies.map(|copy| identity::shared_names(&path, &identity::full_path(copy)) + 1).max()
+}
+
+fn last_names(path: &str, count: usize) -> String {
+    let names: Vec<_> = path.split('/').collect();
+    names[names.len().saturating_sub(count)..].join("/")
 }
 
 fn now() -> u64 {

@@ -1,177 +1,172 @@
 //! Reads review files, and puts each mark on its sample if that is still the same.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use roaring::RoaringBitmap;
 use rustc_hash::FxHashMap;
 
-use super::line::{self, Action, Header, Line, PATH_NAMES, VERSION};
-use super::{Change, Marks};
-use crate::dataset::{Dataset, Part};
-use crate::error::{Error, Result};
-use crate::message::{Message, msg, some_of};
-use crate::progress::Progress;
+use super::file::{MarkLine, MarkWord, ReviewFile};
+use super::identity::{self, PATH_NAMES};
+use crate::dataset::marks::{Change, Marks};
+use crate::dataset::part::Part;
+use crate::dataset::snapshot::Dataset;
+use crate::model::{Error, Message, Result, SampleId, SampleSet, msg, some_of};
+use crate::system::Progress;
 
 /// The marks that some review files hold for one dataset.
 #[derive(Default)]
 pub struct Review {
+    /// Give them to [`Dataset::with_marks`].
     pub marks: Marks,
     /// Files that are damaged or newer, whose marks may be missing here.
     pub problems: Vec<Message>,
     /// Marks that were not applied, for reasons that need no repair.
     pub notices: Vec<Message>,
-    pub(super) latest: u64,
+    pub(super) latest_time: u64,
+}
+
+/// What one line says about one sample.
+#[derive(Clone, Copy)]
+struct Claim {
+    sample: SampleId,
+    /// What the sample looked like then.
+    fingerprint: u32,
+    /// The line's position among all lines, oldest first.
+    line: u32,
 }
 
 impl Review {
-    /// Reads a review file, or a folder of them. `dataset` must have the stored labels.
+    /// Reads a review file, or a folder of them.
     pub fn load(dataset: &Dataset, path: &Path, progress: &Progress) -> Result<Self> {
         let mut review = Self::default();
         let mut lines = Vec::new();
         if path.is_dir() {
-            let files =
-                fs::read_dir(path).map_err(|error| Error::at(path, error))?.flatten().map(|file| file.path());
-            let mut files: Vec<_> =
-                files.filter(|file| file.extension().is_some_and(|suffix| suffix == "jsonl")).collect();
-            files.sort();
-            for file in files {
-                let problem = review.read_file(&file, &mut lines).err();
-                review.problems.extend(problem.map(Error::into_message));
+            for file in review_files_in(path)? {
+                match review.read_lines(&file) {
+                    Ok(more) => lines.extend(more),
+                    Err(error) => review.problems.push(error.message()),
+                }
             }
         } else {
-            review.read_file(path, &mut lines)?;
+            lines = review.read_lines(path)?;
         }
         lines.sort_by_key(|line| line.time);
-        review.latest = lines.last().map_or(0, |line| line.time);
-        if !lines.is_empty() {
-            review.attach(dataset, &lines, progress)?;
+        if let Some(last) = lines.last() {
+            review.latest_time = last.time;
+            review.apply(&lines, dataset, progress)?;
         }
         Ok(review)
     }
 
-    fn read_file(&mut self, path: &Path, lines: &mut Vec<Line>) -> Result<()> {
-        let mut file = BufReader::new(File::open(path).map_err(|error| Error::at(path, error))?);
-        let (mut text, mut has_header, mut damaged) = (Vec::new(), false, Vec::new());
-        for number in 1u64.. {
-            text.clear();
-            if file.read_until(b'\n', &mut text).map_err(|error| Error::at(path, error))? == 0 {
-                break;
-            }
-            let json = encoding_rs::UTF_8.decode_with_bom_removal(&text).0;
-            if json.trim().is_empty() {
-                continue;
-            }
-            match (serde_json::from_str::<Line>(&json), has_header) {
-                (Ok(line), true) if line.is_whole() => lines.push(line),
-                _ => match serde_json::from_str::<Header>(&json) {
-                    Ok(header) if header.glyphscope_review <= VERSION => has_header = true,
-                    Ok(_) => {
-                        return Err(Error::at(
-                            path,
-                            msg!("A newer Glyphscope wrote this review. Upgrade to read it."),
-                        ));
-                    }
-                    Err(_) if !has_header => {
-                        return Err(Error::at(
-                            path,
-                            msg!("It is not a Glyphscope review, or its first line is damaged."),
-                        ));
-                    }
-                    Err(_) if !text.ends_with(b"\n") => {
-                        self.notices.push(msg!("{0}: its last mark is cut short, and was not applied.", path))
-                    }
-                    Err(_) => damaged.push(number),
-                },
-            }
+    fn read_lines(&mut self, path: &Path) -> Result<Vec<MarkLine>> {
+        let file = ReviewFile::read(path)?;
+        if file.is_cut {
+            self.notices.push(msg!("{0}: its last mark is cut short, and was not applied.", path));
         }
-        if !damaged.is_empty() {
+        if !file.damaged_lines.is_empty() {
+            let numbers = some_of(file.damaged_lines);
             self.problems.push(msg!(
                 "{0}: these lines are damaged, and were not applied: {1}",
                 path,
-                some_of(damaged)
+                numbers
             ));
         }
-        Ok(())
+        Ok(file.lines)
     }
 
-    fn attach(&mut self, dataset: &Dataset, lines: &[Line], progress: &Progress) -> Result<()> {
-        let files = Files::of(dataset);
-        let mut stale = BTreeSet::new();
-        // A sample, what it looked like, and a line about it.
-        let mut claims = Vec::new();
-        for (index, line) in (0u32..).zip(lines) {
-            let part = files.find(line);
-            if part.is_none() && !files.had_this_name(line) {
-                continue;
-            }
-            for (&record, &fingerprint) in line.records.iter().zip(&line.fingerprints) {
-                match part
-                    .and_then(|part| dataset.find_record(part, record))
-                    .filter(|&id| dataset.entry(id).is_sample())
-                {
-                    Some(id) => claims.push((id, fingerprint, std::cmp::Reverse(index))),
-                    None if line.mark != Action::Clear => _ = stale.insert(&line.file),
-                    None => {}
-                }
-            }
-        }
-        // Only the latest word on each counts, and a mark that was taken away needs no reading.
-        claims.sort_unstable();
-        claims.dedup_by_key(|&mut (id, fingerprint, _)| (id, fingerprint));
-        claims.retain(|(.., index)| lines[index.0 as usize].mark != Action::Clear);
+    fn apply(&mut self, lines: &[MarkLine], dataset: &Dataset, progress: &Progress) -> Result<()> {
+        let mut changed_files = BTreeSet::new();
+        let mut claims = claims_in(lines, dataset, &mut changed_files);
+        // Only the latest line on a sample counts, and a mark that was taken away needs no reading.
+        claims.sort_unstable_by_key(|claim| (claim.sample, claim.fingerprint, Reverse(claim.line)));
+        claims.dedup_by_key(|claim| (claim.sample, claim.fingerprint));
+        claims.retain(|claim| lines[claim.line as usize].mark != MarkWord::Clear);
 
-        let by_sample = || claims.chunk_by(|a, b| a.0 == b.0);
-        let ids: Vec<_> = by_sample().map(|claims| claims[0].0).collect();
+        let by_sample = || claims.chunk_by(|a, b| a.sample == b.sample);
+        let ids: Vec<_> = by_sample().map(|claims| claims[0].sample).collect();
         progress.begin(msg!("Loading review marks"), ids.len() as u64);
-        let mut by_line: BTreeMap<u32, RoaringBitmap> = BTreeMap::new();
-        for (claims, today) in by_sample().zip(line::fingerprints(dataset, &ids, progress)?) {
-            match claims.iter().find(|(_, fingerprint, _)| *fingerprint == today) {
-                Some((id, _, index)) => _ = by_line.entry(index.0).or_default().insert(*id),
-                None => _ = stale.insert(&lines[claims[0].2.0 as usize].file),
+        let fingerprints_today = identity::fingerprints(dataset, &ids, progress)?;
+        let mut samples_by_line: BTreeMap<u32, SampleSet> = BTreeMap::new();
+        for (claims, today) in by_sample().zip(fingerprints_today) {
+            if let Some(claim) = claims.iter().find(|claim| claim.fingerprint == today) {
+                samples_by_line.entry(claim.line).or_default().insert(claim.sample);
+            } else {
+                changed_files.insert(&lines[claims[0].line as usize].file);
             }
         }
-        for (index, samples) in by_line {
-            self.marks.apply(&Change { samples, mark: lines[index as usize].mark(dataset) });
+        for (line, samples) in samples_by_line {
+            self.marks.apply(&Change { samples, mark: lines[line as usize].to_mark(dataset) });
         }
-        if !stale.is_empty() {
+        if !changed_files.is_empty() {
             self.notices.push(msg!(
                 "Some marks were not applied, because these files have changed: {0}",
-                some_of(stale)
+                some_of(changed_files)
             ));
         }
         Ok(())
     }
 }
 
-/// The open parts and their paths, by file id.
-struct Files<'a>(FxHashMap<&'a str, Vec<(&'a Part, String)>>);
+fn review_files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).map_err(|error| Error::input(folder, error))?;
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|suffix| suffix == "jsonl"));
+    files.sort();
+    Ok(files)
+}
 
-impl<'a> Files<'a> {
-    fn of(dataset: &'a Dataset) -> Self {
-        let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        dataset.parts().iter().for_each(|part| {
-            files.entry(line::file_id(part)).or_default().push((part, line::full_path(part)))
-        });
-        Self(files)
+/// Finds the sample for each record of each line. Files that lack theirs go into `changed_files`.
+fn claims_in<'a>(
+    lines: &'a [MarkLine],
+    dataset: &Dataset,
+    changed_files: &mut BTreeSet<&'a String>,
+) -> Vec<Claim> {
+    let parts = PartsById::new(dataset);
+    let mut claims = Vec::new();
+    for (position, line) in (0..).zip(lines) {
+        let part = parts.find(line);
+        if part.is_none() && !parts.has_path_of(line) {
+            continue;
+        }
+        for (&record, &fingerprint) in line.records.iter().zip(&line.fingerprints) {
+            if let Some(part) = part
+                && let Some(sample) = dataset.find_record(part, record)
+                && dataset.entry(sample).is_sample()
+            {
+                claims.push(Claim { sample, fingerprint, line: position });
+            } else if line.mark != MarkWord::Clear {
+                changed_files.insert(&line.file);
+            }
+        }
+    }
+    claims
+}
+
+/// The open parts and their full paths. Copies of one file share an id.
+struct PartsById<'a>(FxHashMap<&'a str, Vec<(&'a Part, String)>>);
+
+impl<'a> PartsById<'a> {
+    fn new(dataset: &'a Dataset) -> Self {
+        let mut parts: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for part in dataset.parts() {
+            parts.entry(identity::file_id(part)).or_default().push((part, identity::full_path(part)));
+        }
+        Self(parts)
     }
 
     /// Among copies, the one whose path is most like the line's, and the first of those.
-    fn find(&self, line: &Line) -> Option<&'a Part> {
-        let copies = self
-            .0
-            .get(line.file_id.as_str())?
-            .iter()
-            .map(|(part, path)| (line::shared_names(path, &line.file), *part));
-        let (shared, part) = copies.rev().max_by_key(|(shared, _)| *shared)?;
-        (shared >= line.distinct_names.unwrap_or(0)).then_some(part)
+    fn find(&self, line: &MarkLine) -> Option<&'a Part> {
+        let copies = self.0.get(line.file_id.as_str())?;
+        let (part, path) =
+            copies.iter().min_by_key(|(_, path)| Reverse(identity::shared_names(path, &line.file)))?;
+        (identity::shared_names(path, &line.file) >= line.distinct_names.unwrap_or(0)).then_some(part)
     }
 
-    /// Whether another file now lies where the line's file did.
-    fn had_this_name(&self, line: &Line) -> bool {
+    /// Whether a file lies where the line's file did.
+    fn has_path_of(&self, line: &MarkLine) -> bool {
         let names = line.file.split('/').count().max(PATH_NAMES);
-        self.0.values().flatten().any(|(_, path)| line::shared_names(path, &line.file) >= names)
+        self.0.values().flatten().any(|(_, path)| identity::shared_names(path, &line.file) >= names)
     }
 }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::format::ClassNames;
+use crate::format::plan::ClassNames;
 
 const FASHION: &str = "T-shirt/top,Trouser,Pullover,Dress,Coat,Sandal,Shirt,Sneaker,Bag,Ankle boot";
 const KMNIST: &str = "お,き,す,つ,な,は,ま,や,れ,を";
@@ -22,13 +22,19 @@ pub fn by_label_file(unpacked: &[u8]) -> Option<ClassNames> {
 /// EMNIST's letters, for downloads that came without their mapping file.
 pub fn by_set_name(set: &[String]) -> Option<ClassNames> {
     let has = |word: &str| set.iter().any(|other| other == word);
+    if !has("emnist") {
+        return None;
+    }
     let digits_and_capitals = ('0'..='9').chain('A'..='Z');
-    let characters: Vec<char> = match () {
-        () if !has("emnist") => return None,
-        () if has("byclass") => digits_and_capitals.chain('a'..='z').collect(),
-        () if has("balanced") || has("bymerge") => digits_and_capitals.chain("abdefghnqrt".chars()).collect(),
-        () if has("letters") => ['0'].into_iter().chain('A'..='Z').collect(),
-        () => return None,
+    let characters: Vec<char> = if has("byclass") {
+        digits_and_capitals.chain('a'..='z').collect()
+    } else if has("balanced") || has("bymerge") {
+        digits_and_capitals.chain("abdefghnqrt".chars()).collect()
+    } else if has("letters") {
+        // Its classes start at 1.
+        ['0'].into_iter().chain('A'..='Z').collect()
+    } else {
+        return None;
     };
     Some(characters.into_iter().map(String::from).collect())
 }

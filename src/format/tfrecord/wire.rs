@@ -2,7 +2,9 @@
 
 use prost::Message as _;
 
+/// The data's length and the CRC of that length.
 pub const HEADER: usize = 12;
+/// The CRC of the data.
 pub const TRAILER: usize = 4;
 
 pub fn masked_crc(bytes: &[u8]) -> [u8; 4] {
@@ -101,7 +103,8 @@ impl Example {
     }
 
     pub fn parse(data: &[u8]) -> Option<Self> {
-        Self::decode(data).ok().filter(|example| example.features.is_some())
+        let example = Self::decode(data).ok()?;
+        example.features.is_some().then_some(example)
     }
 
     pub fn write_record(&self, out: &mut Vec<u8>) {
@@ -116,6 +119,30 @@ impl Example {
     /// The features under any of `keys`, in the order of `keys`.
     pub fn find(&self, keys: &[&str]) -> impl Iterator<Item = &Values> {
         keys.iter().filter_map(|wanted| Some(self.features().find(|(key, _)| key == wanted)?.1))
+    }
+
+    /// The first feature under any of `keys` that is one integer.
+    pub fn integer(&self, keys: &[&str]) -> Option<i64> {
+        self.find(keys).find_map(|values| match values {
+            Values::Integers(list) if list.items.len() == 1 => Some(list.items[0]),
+            _ => None,
+        })
+    }
+
+    /// The first feature under any of `keys` that is one string of bytes.
+    pub fn bytes(&self, keys: &[&str]) -> Option<&[u8]> {
+        self.find(keys).find_map(|values| match values {
+            Values::Bytes(list) if list.items.len() == 1 => Some(&list.items[0][..]),
+            _ => None,
+        })
+    }
+
+    /// The first feature under any of `keys` that is a list of floats.
+    pub fn floats(&self, keys: &[&str]) -> Option<&[f32]> {
+        self.find(keys).find_map(|values| match values {
+            Values::Floats(list) => Some(&list.items[..]),
+            _ => None,
+        })
     }
 }
 

@@ -1,0 +1,16 @@
+//! From the paths that the user gave to an index.
+//!
+//! [`inventory`] lists every file and finds out what it is. The formats then open their files as
+//! parts, and [`account`] settles what has become of each file. Last, the parts are scanned.
+
+mod account;
+mod class_names;
+mod discover;
+mod fetch;
+mod inventory;
+mod names_file;
+mod open;
+mod options;
+mod saved_index;
+
+pub use options::OpenOptions;

@@ -1,0 +1,14 @@
+//! What tells one array format from another.
+
+use super::header::ArrayHeader;
+use crate::source::Input;
+
+/// Array formats differ only in their headers and their file names.
+pub struct ArrayFormat {
+    pub name: &'static str,
+    /// Whether a lower-case file name promises this format.
+    pub is_named: fn(&str) -> bool,
+    pub read_header: fn(&mut Input) -> Option<ArrayHeader>,
+    /// Whether any such file in a folder is data, and not only one named like images or labels.
+    pub is_always_data: bool,
+}

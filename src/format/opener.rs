@@ -1,0 +1,69 @@
+//! What a format must do before any record is read: recognise its files, and open them as parts.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::plan::PartPlan;
+use crate::model::{Finding, Message};
+use crate::source::{Input, Listing, Source};
+
+pub trait Format: Sync {
+    /// The name in reports.
+    fn name(&self) -> &'static str;
+
+    /// Whether a lower-case file name promises this format. Content alone decides what a file is.
+    fn is_named(&self, name: &str) -> bool;
+
+    /// Whether the file starts as this format does.
+    fn recognise(&self, input: &mut Input) -> bool;
+
+    /// Whether this format's records turn up within the first `reach` bytes, after a bad start.
+    fn recognise_damaged(&self, _input: &mut Input, _reach: u64) -> bool {
+        false
+    }
+
+    /// Groups this format's files into parts, each with a reader. For a file that it leaves out, it
+    /// gives the reason.
+    fn open(&self, files: &[Arc<Source>], opening: &mut Opening);
+}
+
+/// What a file is, by its content.
+pub enum Identity {
+    /// The source is the unpacked one, if the file was compressed.
+    Data(&'static dyn Format, Arc<Source>),
+    Zip(Arc<Source>),
+    /// Nothing that can be opened, for this reason.
+    Foreign(Message),
+}
+
+/// What formats may look at while they open their files, and where they leave the results.
+pub struct Opening<'a> {
+    /// Finds the files beside one that was opened, such as its label file.
+    pub listing: &'a Listing,
+    /// Tells what such a file is.
+    pub identify: fn(&Arc<Source>) -> Identity,
+    pub plans: Vec<PartPlan>,
+    /// About files that are used in spite of a fault.
+    pub findings: Vec<Finding>,
+    pub set_aside: Vec<(PathBuf, SetAside)>,
+}
+
+/// Why a format does not use a file.
+pub enum SetAside {
+    /// It has the same content as this file, which is used.
+    CopyOf(PathBuf),
+    /// It is of the format, and nothing suggests that it holds samples or labels.
+    Stray(Message),
+    /// It should have given samples or labels, and cannot.
+    Unusable(Message),
+}
+
+impl<'a> Opening<'a> {
+    pub fn new(listing: &'a Listing, identify: fn(&Arc<Source>) -> Identity) -> Self {
+        Self { listing, identify, plans: Vec::new(), findings: Vec::new(), set_aside: Vec::new() }
+    }
+
+    pub fn set_aside(&mut self, file: &Source, why: SetAside) {
+        self.set_aside.push((file.path.clone(), why));
+    }
+}

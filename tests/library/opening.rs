@@ -1,0 +1,49 @@
+//! What opening says about the files that it does not use, and its errors.
+
+use glyphscope::{Dataset, Error, OpenOptions, Progress};
+
+use crate::fixtures::*;
+use crate::support::*;
+
+#[test]
+fn every_file_that_is_not_used_is_passed_over_with_its_reason() {
+    let (dataset, home) = open(&[
+        (".DS_Store", vec![0; 20]),
+        ("README.md", b"# A dataset of digits".to_vec()),
+        ("classes.txt", b"zero\none\n".to_vec()),
+        ("mean.npy", npy("|u1", "(2, 10, 10)", &noise(0, 200))),
+        ("plots/a.png", png(0)),
+        ("plots/b.png", png(1)),
+        ("test-images-idx3-ubyte", idx_images(0, 2)),
+        ("test-images-idx3-ubyte.gz", gzip(&idx_images(0, 2))),
+        ("test-labels-idx1-ubyte", idx_labels(&[0, 1])),
+    ]);
+    assert_eq!((dataset.sample_count(), dataset.findings().count()), (2, 0));
+    let expected = [
+        (".DS_Store", 1, "hidden"),
+        ("README.md", 1, "text file"),
+        ("mean.npy", 1, "not named like images"),
+        ("plots", 2, "picture beside"),
+        ("test-images-idx3-ubyte.gz", 1, "copy of"),
+    ];
+    assert_eq!(dataset.passed_over().len(), expected.len(), "{:#?}", dataset.passed_over());
+    for (found, (name, count, words)) in dataset.passed_over().iter().zip(expected) {
+        assert_eq!((&found.path, found.count), (&home.path().join("data").join(name), count));
+        assert!(found.reason.to_string().contains(words), "{found:?}");
+    }
+}
+
+#[test]
+fn errors_say_by_their_type_what_went_wrong() {
+    let (dataset, home) = open(&[("a.gnt", gnt("A"))]);
+    let options = OpenOptions { cache: home.path().into(), ..OpenOptions::default() };
+
+    let cancelled = Progress::default();
+    cancelled.cancel();
+    assert_eq!(Dataset::open(dataset.sources(), &options, &cancelled).err(), Some(Error::Cancelled));
+
+    let missing = home.path().join("missing.txt");
+    let options = OpenOptions { class_names: Some(missing.clone()), ..options };
+    let error = Dataset::open(dataset.sources(), &options, &Progress::default()).err();
+    assert!(matches!(error, Some(Error::Input { path, .. }) if path == missing));
+}
