@@ -1,5 +1,6 @@
 //! Every colour, size and font, named by its role.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use egui::{
@@ -26,6 +27,7 @@ pub struct Palette {
     /// Kept for damage and rejection.
     pub damage: Color32,
     pub damage_tint: Color32,
+    /// The stretches of a file that have no damage.
     pub sound: Color32,
     /// Rare classes and doubtful samples.
     pub caution: Color32,
@@ -90,6 +92,8 @@ pub const PANEL_GLYPH: f32 = 54.0;
 
 pub const RADIUS: u8 = 6;
 pub const TILE_RADIUS: u8 = 4;
+pub const MENU_RADIUS: u8 = 8;
+pub const DIALOG_RADIUS: u8 = 10;
 pub const GAP: f32 = 6.0;
 pub const SECTION_GAP: f32 = 10.0;
 pub const MARGIN: i8 = 12;
@@ -97,11 +101,11 @@ pub const CONTROL_HEIGHT: f32 = 28.0;
 pub const ROW_HEIGHT: f32 = 24.0;
 pub const TOP_BAR_HEIGHT: f32 = 46.0;
 pub const STATUS_BAR_HEIGHT: f32 = 28.0;
-pub const FILES_WIDTH: std::ops::RangeInclusive<f32> = 188.0..=232.0;
-pub const DETAILS_WIDTH: std::ops::RangeInclusive<f32> = 236.0..=300.0;
+pub const FILES_WIDTH: RangeInclusive<f32> = 188.0..=232.0;
+pub const DETAILS_WIDTH: RangeInclusive<f32> = 236.0..=300.0;
 /// The fewest points that everything fits in.
 pub const LEAST_ROOM: egui::Vec2 = vec2(800.0, 480.0);
-pub const TILE_SIZES: std::ops::RangeInclusive<f32> = 24.0..=256.0;
+pub const TILE_SIZES: RangeInclusive<f32> = 24.0..=256.0;
 
 pub fn text(size: f32) -> FontId {
     FontId::proportional(size)
@@ -123,9 +127,9 @@ pub fn fonts() -> FontDefinitions {
         ("strong", include_bytes!("../../assets/fonts/GlyphscopeStrong.otf")),
         ("cjk", crate::demo::CJK_FONT),
     ];
-    fonts
-        .font_data
-        .extend(embedded.map(|(name, data)| (name.to_owned(), Arc::new(FontData::from_static(data)))));
+    for (name, data) in embedded {
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(data)));
+    }
     // Hack, which comes with egui, has the one GBK character that Noto lacks: ≒.
     let families = [
         (FontFamily::Proportional, ["text", "cjk", "Hack"]),
@@ -134,10 +138,8 @@ pub fn fonts() -> FontDefinitions {
         (printed(TEXT).family, ["cjk", "text", "Hack"]),
     ];
     for (family, names) in families {
-        fonts.families.insert(
-            family,
-            names.into_iter().chain(["Ubuntu-Light", "egui-icons"]).map(String::from).collect(),
-        );
+        let with_fallbacks = names.into_iter().chain(["Ubuntu-Light", "egui-icons"]);
+        fonts.families.insert(family, with_fallbacks.map(String::from).collect());
     }
     fonts
 }
@@ -176,17 +178,21 @@ fn set_sizes(style: &mut egui::Style) {
 
 fn set_colours(visuals: &mut egui::Visuals, palette: &Palette) {
     let line = |colour| Stroke::new(1.0, colour);
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-        (palette.chrome, palette.chrome, palette.chrome);
-    (visuals.faint_bg_color, visuals.weak_text_color) = (palette.canvas, Some(palette.weak));
-    (visuals.hyperlink_color, visuals.error_fg_color, visuals.warn_fg_color) =
-        (palette.accent_text, palette.damage, palette.caution);
+    visuals.panel_fill = palette.chrome;
+    visuals.window_fill = palette.chrome;
+    visuals.extreme_bg_color = palette.chrome;
+    visuals.faint_bg_color = palette.canvas;
+    visuals.weak_text_color = Some(palette.weak);
+    visuals.hyperlink_color = palette.accent_text;
+    visuals.error_fg_color = palette.damage;
+    visuals.warn_fg_color = palette.caution;
     visuals.window_stroke = line(palette.line);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) =
-        (CornerRadius::same(10), CornerRadius::same(8));
+    visuals.window_corner_radius = CornerRadius::same(DIALOG_RADIUS);
+    visuals.menu_corner_radius = CornerRadius::same(MENU_RADIUS);
     visuals.popup_shadow =
         egui::Shadow { offset: [0, 4], blur: 16, spread: 0, color: Color32::from_black_alpha(36) };
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (palette.accent_tint, line(palette.accent_text));
+    visuals.selection.bg_fill = palette.accent_tint;
+    visuals.selection.stroke = line(palette.accent_text);
     // A blinking cursor would keep an idle window painting.
     visuals.text_cursor.blink = false;
     visuals.text_cursor.stroke.color = palette.accent;
@@ -199,9 +205,12 @@ fn set_colours(visuals: &mut egui::Visuals, palette: &Palette) {
         (&mut widgets.active, palette.accent_tint, palette.accent),
         (&mut widgets.open, palette.hover, palette.control_line),
     ] {
-        (state.weak_bg_fill, state.bg_fill) = (fill, fill);
-        (state.bg_stroke, state.fg_stroke) = (line(edge), line(palette.text));
-        (state.corner_radius, state.expansion) = (CornerRadius::same(RADIUS), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = line(edge);
+        state.fg_stroke = line(palette.text);
+        state.corner_radius = CornerRadius::same(RADIUS);
+        state.expansion = 0.0;
     }
 }
 
@@ -213,7 +222,7 @@ mod tests {
 
     #[test]
     fn the_embedded_fonts_have_every_gbk_character_and_kana() {
-        let tags = (0..=u16::MAX).filter_map(|tag| crate::gbk::character(tag.to_be_bytes()));
+        let tags = (0..=u16::MAX).filter_map(|tag| crate::model::gbk::character(tag.to_be_bytes()));
         let wanted: Vec<char> = tags.chain('ぁ'..='ゖ').chain('ァ'..='ヺ').collect();
         assert!(wanted.len() > 21_900, "only {} characters", wanted.len());
         let fonts = fonts();

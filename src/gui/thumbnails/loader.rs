@@ -1,149 +1,128 @@
-//! Threads that read and shrink whatever is wanted right now.
+//! Threads that make whichever thumbnails are wanted right now.
 
 use std::sync::Arc;
 
+use egui::Context;
 use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashSet;
 
-use super::atlas::PAGE;
-use super::{Key, Subject};
-use crate::dataset::{Dataset, ReadError, mean_of_some};
-use crate::gui::task::Busy;
-use crate::image::{Image, Resample};
-use crate::message::{msg, printable};
-use crate::sample::SampleId;
+use super::key::ThumbnailKey;
+use super::render::{TileContent, render};
+use crate::dataset::{Dataset, ReadError};
+use crate::gui::task::{self, Busy};
 
 /// Workers pause when this many wait, which caps a frame's uploads and keeps them fresh.
 const UPLOADS_PER_FRAME: usize = 512;
 
-pub struct Thumbnail {
-    pub image: Image,
-    pub paper: Option<egui::Color32>,
+pub struct LoadedTile {
+    pub key: ThumbnailKey,
+    pub result: Result<TileContent, ReadError>,
 }
-
-pub enum Content {
-    Picture(Thumbnail),
-    /// The key and a preview of a record that holds no image.
-    Text(SampleId, String),
-}
-
-pub type Loaded = (Key, Result<Content, ReadError>);
 
 #[derive(Default)]
-struct Desk {
-    dataset: Arc<Dataset>,
+struct TileQueue {
+    dataset: Dataset,
     /// Replaced every frame, so a drag leaves no backlog. The most urgent is last.
-    wanted: Vec<Key>,
-    /// Being read, or read and not yet collected.
-    taken: FxHashSet<Key>,
-    loaded: Vec<Loaded>,
-    closed: bool,
+    wanted: Vec<ThumbnailKey>,
+    /// Being made, or made and not yet collected.
+    started: FxHashSet<ThumbnailKey>,
+    loaded: Vec<LoadedTile>,
+    /// Held while any key is wanted or started.
     busy: Option<Busy>,
+    is_closed: bool,
 }
 
-pub struct Loader(Arc<(Mutex<Desk>, Condvar)>);
+#[derive(Default)]
+struct SharedQueue {
+    queue: Mutex<TileQueue>,
+    changed: Condvar,
+}
+
+/// Its workers end when it is dropped.
+pub struct Loader(Arc<SharedQueue>);
 
 impl Loader {
-    pub fn new(ctx: &egui::Context) -> Self {
-        let shared = Arc::<(Mutex<Desk>, Condvar)>::default();
+    pub fn new(ctx: &Context) -> Self {
+        let shared = Arc::new(SharedQueue::default());
         for _ in 0..rayon::current_num_threads().clamp(2, 8) {
             let (shared, ctx) = (shared.clone(), ctx.clone());
-            std::thread::spawn(move || work(&shared.0, &shared.1, &ctx));
+            std::thread::spawn(move || shared.work(&ctx));
         }
         Self(shared)
     }
 
-    pub fn want(&self, ctx: &egui::Context, dataset: &Arc<Dataset>, keys: Vec<Key>) {
+    /// Asks for `keys`, the most urgent first, in place of any that have not been started.
+    pub fn want(&self, ctx: &Context, dataset: &Dataset, mut keys: Vec<ThumbnailKey>) {
         let busy = Busy::of(ctx);
-        let mut desk = self.0.0.lock();
-        desk.dataset = dataset.clone();
-        desk.wanted = keys.into_iter().rev().filter(|key| !desk.taken.contains(key)).collect();
-        desk.busy = (desk.wanted.len() + desk.taken.len() > 0).then_some(busy);
-        if !desk.wanted.is_empty() {
-            self.0.1.notify_all();
+        let mut queue = self.0.queue.lock();
+        keys.retain(|key| !queue.started.contains(key));
+        keys.reverse();
+        queue.wanted = keys;
+        queue.dataset = dataset.clone();
+        let is_idle = queue.wanted.is_empty() && queue.started.is_empty();
+        queue.busy = if is_idle { None } else { Some(busy) };
+        if !queue.wanted.is_empty() {
+            self.0.changed.notify_all();
         }
     }
 
-    pub fn collect(&self) -> Vec<Loaded> {
-        let mut desk = self.0.0.lock();
-        let loaded = std::mem::take(&mut desk.loaded);
-        loaded.iter().for_each(|(key, _)| _ = desk.taken.remove(key));
+    /// What has been made since the last call.
+    pub fn collect(&self) -> Vec<LoadedTile> {
+        let mut queue = self.0.queue.lock();
+        let loaded = std::mem::take(&mut queue.loaded);
+        for tile in &loaded {
+            queue.started.remove(&tile.key);
+        }
         loaded
     }
 }
 
 impl Drop for Loader {
     fn drop(&mut self) {
-        self.0.0.lock().closed = true;
-        self.0.1.notify_all();
+        let mut queue = self.0.queue.lock();
+        queue.is_closed = true;
+        queue.busy = None;
+        self.0.changed.notify_all();
     }
 }
 
-fn work(desk: &Mutex<Desk>, wake: &Condvar, ctx: &egui::Context) {
-    loop {
-        let (dataset, key) = {
-            let mut desk = desk.lock();
-            wake.wait_while(&mut desk, |desk| {
-                (desk.wanted.is_empty() || desk.taken.len() >= UPLOADS_PER_FRAME) && !desk.closed
-            });
-            let Some(key) = desk.wanted.pop().filter(|_| !desk.closed) else { return };
-            if !desk.taken.insert(key) {
-                continue;
+impl SharedQueue {
+    fn work(&self, ctx: &Context) {
+        while let Some((dataset, key)) = self.start_next() {
+            let result = match task::catch_panic(|| render(&dataset, key)) {
+                Ok(result) => result,
+                Err(panic) => {
+                    task::report_failure(ctx, panic.clone());
+                    Err(ReadError::Record(panic.message()))
+                }
+            };
+            let mut queue = self.queue.lock();
+            queue.loaded.push(LoadedTile { key, result });
+            // The frame that the first one asks for collects them all.
+            let is_first = queue.loaded.len() == 1;
+            drop(queue);
+            if is_first {
+                ctx.request_repaint();
             }
-            (desk.dataset.clone(), key)
-        };
-        let thumbnail = load(&dataset, key);
-        let is_first = {
-            let mut desk = desk.lock();
-            desk.loaded.push((key, thumbnail));
-            desk.loaded.len() == 1
-        };
-        if is_first {
-            ctx.request_repaint();
         }
     }
-}
 
-fn load(dataset: &Dataset, key: Key) -> Result<Content, ReadError> {
-    let (image, like) = match key.subject {
-        Subject::Sample(id) if !dataset.entry(id).has_pixels() => {
-            let details = dataset.details(id, &dataset.record(id).map_err(ReadError::Source)?);
-            let lines = details.key.into_iter().chain(details.fields.into_iter().map(|(_, preview)| preview));
-            let start = |line: String| printable(&line).chars().take(120).collect::<String>();
-            return Ok(Content::Text(id, lines.take(4).map(start).collect::<Vec<_>>().join("\n")));
+    /// Waits for a key to work on. `None` once the loader has been dropped.
+    fn start_next(&self) -> Option<(Dataset, ThumbnailKey)> {
+        let mut queue = self.queue.lock();
+        while !queue.is_closed {
+            if queue.started.len() < UPLOADS_PER_FRAME
+                && let Some(key) = queue.wanted.pop()
+            {
+                // One frame can want a key twice.
+                let is_new = queue.started.insert(key);
+                if is_new {
+                    return Some((queue.dataset.clone(), key));
+                }
+            } else {
+                self.changed.wait(&mut queue);
+            }
         }
-        Subject::Sample(id) => (dataset.read_image(id)?, id),
-        Subject::Mean(class) => {
-            let ids = dataset
-                .labels()
-                .get(class as usize)
-                .map(|label| dataset.samples_of(label))
-                .unwrap_or_default();
-            let mean =
-                mean_of_some(dataset, &ids).ok_or(ReadError::Record(msg!("No sample could be read.")))?;
-            (deepened(mean, dataset.paper(ids[0])[0]), ids[0])
-        }
-    };
-    let paper = key.look.paper(dataset, like, &image);
-    let image = key.look.apply(image);
-    let (width, height) = image.size_within(key.side.into(), PAGE[1].min(key.side.into()));
-    let image = if width < image.width || height < image.height {
-        image.resized(width, height, Resample::Area)
-    } else {
-        image
-    };
-    Ok(Content::Picture(Thumbnail { image, paper }))
-}
-
-/// Thin strokes average out to a faint haze, so the strongest value is stretched to full ink.
-fn deepened(mut mean: Image, paper: u8) -> Image {
-    let strongest = mean.pixels.iter().copied().max_by_key(|value| value.abs_diff(paper)).unwrap_or(paper);
-    let ink: u8 = if strongest < paper { 30 } else { 235 };
-    let gain = (f32::from(ink.abs_diff(paper)) / f32::from(strongest.abs_diff(paper).max(1))).clamp(1.0, 4.0);
-    if mean.channels == 1 {
-        mean.pixels.iter_mut().for_each(|value| {
-            *value = (f32::from(paper) + (f32::from(*value) - f32::from(paper)) * gain) as u8
-        });
+        None
     }
-    mean
 }

@@ -5,27 +5,28 @@ use std::ops::Range;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{FontId, Label, Ui};
 
-use crate::gui::theme::palette;
+use crate::gui::theme::{self, palette};
 
+/// How many bytes a row has.
 pub const ROW: usize = 8;
+/// A long offset, and three letters for each byte.
+const LETTERS_IN_A_ROW: f32 = 34.0;
+/// The width of a letter of the monospace font, as a share of its size.
+const LETTER_WIDTH: f32 = 0.61;
 
+/// `bytes` lie at the offset `start` of their file. Those at the `marked` offsets are red.
 pub fn show(ui: &mut Ui, bytes: &[u8], start: u64, marked: &Range<u64>) {
-    // Hack's letters are 0.6 of its size wide, and a row has up to 34.
-    let font = FontId::monospace((ui.available_width() / (34.0 * 0.61)).floor().min(11.0));
-    let format = |colour| TextFormat::simple(font.clone(), colour);
+    let palette = palette(ui);
+    let size_that_fits = (ui.available_width() / (LETTERS_IN_A_ROW * LETTER_WIDTH)).floor();
+    let font = FontId::monospace(size_that_fits.min(theme::SMALL_TEXT));
     let mut job = LayoutJob::default();
-    for (row, offset) in bytes.chunks(ROW).zip((start..).step_by(ROW)) {
-        job.append(
-            &format!("{}{offset:08x} ", if offset == start { "" } else { "\n" }),
-            0.0,
-            format(palette(ui).weak),
-        );
-        for (byte, offset) in row.iter().zip(offset..) {
-            job.append(
-                &format!(" {byte:02x}"),
-                0.0,
-                format(if marked.contains(&offset) { palette(ui).damage } else { palette(ui).text }),
-            );
+    let mut append = |text: String, colour| job.append(&text, 0.0, TextFormat::simple(font.clone(), colour));
+    for (row, row_offset) in bytes.chunks(ROW).zip((start..).step_by(ROW)) {
+        let line_break = if row_offset == start { "" } else { "\n" };
+        append(format!("{line_break}{row_offset:08x} "), palette.weak);
+        for (byte, offset) in row.iter().zip(row_offset..) {
+            let colour = if marked.contains(&offset) { palette.damage } else { palette.text };
+            append(format!(" {byte:02x}"), colour);
         }
     }
     ui.add(Label::new(job).extend().selectable(true));

@@ -1,13 +1,23 @@
 //! One sample, large and crisp, with the value under the pointer.
 
-use egui::{Align2, Color32, Rect, Role, Sense, TextureHandle, Ui, Vec2, WidgetInfo, pos2, vec2};
+use egui::emath::GuiRounding;
+use egui::{
+    Align2, Color32, Painter, Pos2, Rect, Role, Sense, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo, pos2,
+    vec2,
+};
 
 use crate::gui::language::t;
 use crate::gui::settings::Look;
-use crate::gui::theme::{self, palette};
-use crate::image::Image;
-use crate::pen::Point;
+use crate::gui::theme::{self, Palette, palette};
+use crate::model::Image;
+use crate::model::pen::Point;
 
+/// Between the image and its frame.
+const PADDING: f32 = 8.0;
+/// Zooming stops when a pixel is this many points wide.
+const LARGEST_PIXEL: f32 = 64.0;
+
+/// What a [`PixelView`] shows.
 pub struct Subject<'a> {
     /// As it is stored; values and coordinates come from this.
     pub image: &'a Image,
@@ -18,11 +28,24 @@ pub struct Subject<'a> {
     pub strokes: &'a [Vec<Point>],
 }
 
+impl Subject<'_> {
+    /// Turns stored coordinates into shown ones, or shown ones back.
+    fn turned(&self, point: Vec2) -> Vec2 {
+        if self.look.transpose { point.yx() } else { point }
+    }
+
+    /// In pixels.
+    fn shown_size(&self) -> Vec2 {
+        self.turned(vec2(self.image.width as f32, self.image.height as f32))
+    }
+}
+
 /// Ctrl and the wheel zoom, a drag pans, and a double click fits the image again.
 #[derive(Default)]
 pub struct PixelView {
     /// Doublings beyond fitting.
     zoom: f32,
+    /// From the centre of the frame to that of the image.
     pan: Vec2,
 }
 
@@ -30,68 +53,106 @@ impl PixelView {
     pub fn ui(&mut self, ui: &mut Ui, size: Vec2, subject: &Subject) {
         let (frame, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, t!("The sample, enlarged")));
-        let turned = |point: Vec2| if subject.look.transpose { point.yx() } else { point };
-        let shown = turned(vec2(subject.image.width as f32, subject.image.height as f32));
-        // A whole number of screen pixels for each of the image's keeps them all the same size.
-        let fit = ((frame.size() - Vec2::splat(16.0)) / shown).min_elem() * ui.pixels_per_point();
-        let fit = if fit >= 2.0 { fit.floor() } else { fit } / ui.pixels_per_point();
 
+        let fitting_scale = fitting_scale(ui, frame, subject.shown_size());
         if let Some(pointer) = response.hover_pos() {
-            let zoom = (self.zoom + ui.input(|input| input.zoom_delta()).log2())
-                .clamp(0.0, (64.0 / fit).log2().max(0.0));
-            let from_centre = pointer - frame.center();
-            self.pan = from_centre + (self.pan - from_centre) * (zoom - self.zoom).exp2();
-            self.zoom = zoom;
+            let doublings = ui.input(|input| input.zoom_delta()).log2();
+            self.zoom_around(pointer - frame.center(), doublings, fitting_scale);
         }
         if response.double_clicked() {
             *self = Self::default();
         }
-        let scale = fit * self.zoom.exp2();
-        let slack = ((shown * scale - frame.size()) / 2.0 + Vec2::splat(8.0)).max(Vec2::ZERO);
-        self.pan = (self.pan + response.drag_delta()).clamp(-slack, slack);
-        let corner = egui::emath::GuiRounding::round_to_pixels(
-            frame.center() + self.pan - shown * scale / 2.0,
-            ui.pixels_per_point(),
-        );
+        let scale = fitting_scale * self.zoom.exp2();
+        let image_size = subject.shown_size() * scale;
+        let most_pan = ((image_size - frame.size()) / 2.0 + Vec2::splat(PADDING)).max(Vec2::ZERO);
+        self.pan = (self.pan + response.drag_delta()).clamp(-most_pan, most_pan);
+        let corner = (frame.center() + self.pan - image_size / 2.0).round_to_pixels(ui.pixels_per_point());
 
-        let paper = subject.paper.unwrap_or(palette(ui).card);
-        ui.painter().rect(frame, theme::RADIUS, paper, (1.0, palette(ui).line), egui::StrokeKind::Inside);
-        let painter = ui.painter_at(frame.shrink(2.0));
-        painter.image(
-            subject.texture.id(),
-            Rect::from_min_size(corner, shown * scale),
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        for (number, stroke) in (1..).zip(subject.strokes) {
-            let points: Vec<_> = stroke.iter().map(|&point| corner + turned(point.into()) * scale).collect();
+        let palette = palette(ui);
+        let paper = subject.paper.unwrap_or(palette.card);
+        ui.painter().rect(frame, theme::RADIUS, paper, (1.0, palette.line), StrokeKind::Inside);
+        let enlarged =
+            Enlarged { subject, painter: ui.painter_at(frame.shrink(2.0)), palette, corner, scale };
+        enlarged.paint_image();
+        enlarged.paint_strokes();
+        if let Some(pointer) = response.hover_pos() {
+            enlarged.paint_pixel_under(pointer, frame);
+        }
+    }
+
+    /// Zooms so that what lies at `pivot`, measured from the centre of the frame, stays there.
+    fn zoom_around(&mut self, pivot: Vec2, doublings: f32, fitting_scale: f32) {
+        let most_zoom = (LARGEST_PIXEL / fitting_scale).log2().max(0.0);
+        let zoom = (self.zoom + doublings).clamp(0.0, most_zoom);
+        self.pan = pivot + (self.pan - pivot) * (zoom - self.zoom).exp2();
+        self.zoom = zoom;
+    }
+}
+
+/// The points for each pixel at which an image of `size` fills `frame`.
+fn fitting_scale(ui: &Ui, frame: Rect, size: Vec2) -> f32 {
+    let room = frame.size() - Vec2::splat(2.0 * PADDING);
+    let mut screen_pixels = (room / size).min_elem() * ui.pixels_per_point();
+    // A whole number of screen pixels for each of the image's keeps them all the same size.
+    if screen_pixels >= 2.0 {
+        screen_pixels = screen_pixels.floor();
+    }
+    screen_pixels / ui.pixels_per_point()
+}
+
+/// A sample at its place on the screen in this frame.
+struct Enlarged<'a> {
+    subject: &'a Subject<'a>,
+    painter: Painter,
+    palette: &'static Palette,
+    corner: Pos2,
+    /// Points for each pixel.
+    scale: f32,
+}
+
+impl Enlarged<'_> {
+    fn paint_image(&self) {
+        let place = Rect::from_min_size(self.corner, self.subject.shown_size() * self.scale);
+        let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        self.painter.image(self.subject.texture.id(), place, whole_texture, Color32::WHITE);
+    }
+
+    /// Each pen stroke, with its number where it starts.
+    fn paint_strokes(&self) {
+        let on_screen = |&point: &Point| self.corner + self.subject.turned(point.into()) * self.scale;
+        for (number, stroke) in (1..).zip(self.subject.strokes) {
+            let points: Vec<Pos2> = stroke.iter().map(on_screen).collect();
             let Some(&start) = points.first() else { continue };
-            painter.line(points, (1.0, palette(ui).accent));
-            painter.circle_filled(start, 7.5, palette(ui).accent);
-            painter.text(start, Align2::CENTER_CENTER, number, theme::strong(9.0), palette(ui).on_accent);
+            self.painter.line(points, (1.0, self.palette.accent));
+            self.painter.circle_filled(start, 7.5, self.palette.accent);
+            self.painter.text(
+                start,
+                Align2::CENTER_CENTER,
+                number,
+                theme::strong(9.0),
+                self.palette.on_accent,
+            );
         }
+    }
 
-        let pointed = response.hover_pos().map(|pointer| ((pointer - corner) / scale).floor());
-        if let Some(pixel) =
-            pointed.filter(|pixel| pixel.min_elem() >= 0.0 && pixel.x < shown.x && pixel.y < shown.y)
-        {
-            let (x, y) = (turned(pixel).x as usize, turned(pixel).y as usize);
-            painter.rect_stroke(
-                Rect::from_min_size(corner + pixel * scale, Vec2::splat(scale)),
-                0,
-                (1.0, palette(ui).accent),
-                egui::StrokeKind::Outside,
-            );
-            let values: Vec<_> = subject.image.pixel(x, y).iter().map(u8::to_string).collect();
-            let galley = painter.layout_no_wrap(
-                format!("x {x}  y {y}  =  {}", values.join(", ")),
-                theme::text(theme::SMALL_TEXT),
-                palette(ui).text,
-            );
-            let place =
-                Align2::LEFT_BOTTOM.anchor_size(frame.left_bottom() + vec2(10.0, -8.0), galley.size());
-            painter.rect_filled(place.expand2(vec2(5.0, 3.0)), 4, palette(ui).canvas);
-            painter.galley(place.min, galley, palette(ui).text);
+    /// Outlines the pixel under the pointer, and gives its value in a corner of `frame`.
+    fn paint_pixel_under(&self, pointer: Pos2, frame: Rect) {
+        let pixel = ((pointer - self.corner) / self.scale).floor();
+        let size = self.subject.shown_size();
+        let is_inside = (0.0..size.x).contains(&pixel.x) && (0.0..size.y).contains(&pixel.y);
+        if !is_inside {
+            return;
         }
+        let outline = Rect::from_min_size(self.corner + pixel * self.scale, Vec2::splat(self.scale));
+        self.painter.rect_stroke(outline, 0, (1.0, self.palette.accent), StrokeKind::Outside);
+
+        let stored = self.subject.turned(pixel);
+        let (x, y) = (stored.x as usize, stored.y as usize);
+        let values: Vec<String> = self.subject.image.pixel(x, y).iter().map(u8::to_string).collect();
+        let text = format!("x {x}  y {y}  =  {}", values.join(", "));
+        let galley = self.painter.layout_no_wrap(text, theme::text(theme::SMALL_TEXT), self.palette.text);
+        let place = Align2::LEFT_BOTTOM.anchor_size(frame.left_bottom() + vec2(10.0, -8.0), galley.size());
+        self.painter.rect_filled(place.expand2(vec2(5.0, 3.0)), 4, self.palette.canvas);
+        self.painter.galley(place.min, galley, self.palette.text);
     }
 }
