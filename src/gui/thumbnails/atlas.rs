@@ -30,7 +30,7 @@ pub struct StoredStrip {
     pub evicted_page: Option<usize>,
 }
 
-struct Page {
+struct AtlasPage {
     texture: TextureHandle,
     used_in_frame: u64,
 }
@@ -71,7 +71,7 @@ impl Shelf {
 /// Fills one page at a time, and reuses the page that was shown longest ago.
 #[derive(Default)]
 pub struct Atlas {
-    pages: Vec<Page>,
+    pages: Vec<AtlasPage>,
     shelf: Shelf,
     frame: u64,
 }
@@ -145,7 +145,7 @@ impl Atlas {
     fn add_page(&mut self, ctx: &Context) -> usize {
         let empty = ColorImage::filled([PAGE_WIDTH, PAGE_HEIGHT], Color32::TRANSPARENT);
         let texture = ctx.load_texture("thumbnails", empty, TextureOptions::LINEAR);
-        self.pages.push(Page { texture, used_in_frame: self.frame });
+        self.pages.push(AtlasPage { texture, used_in_frame: self.frame });
         self.pages.len() - 1
     }
 }

@@ -2,20 +2,20 @@
 
 use faer::{ColRef, Mat, MatRef};
 
-use super::features::{FEATURES, Features};
+use super::features::{EdgeFeatures, FEATURES};
 use crate::model::Result;
 use crate::similar::code::{Code, DIMENSIONS, add_scaled, rounded, scale_for};
 use crate::similar::matrix::PrincipalAxes;
 
 pub struct Encoder {
-    mean: Features,
+    mean: EdgeFeatures,
     /// The leading principal axes as rows, scaled so that the results fill a byte.
     projection: Mat<f32>,
 }
 
 impl Encoder {
     /// Finds the principal components from the features of some of the images.
-    pub fn fit(mut pca_sample: Vec<Features>) -> Result<Self> {
+    pub fn fit(mut pca_sample: Vec<EdgeFeatures>) -> Result<Self> {
         let count = pca_sample.len();
         let mut mean = [0.0; FEATURES];
         for features in &pca_sample {
@@ -29,7 +29,7 @@ impl Encoder {
         Ok(Self { mean, projection: axes.subrows(0, DIMENSIONS) * faer::Scale(scale_for(variances[0])) })
     }
 
-    pub fn encode(&self, mut features: Features) -> Code {
+    pub fn encode(&self, mut features: EdgeFeatures) -> Code {
         add_scaled(&mut features, -1.0, &self.mean);
         let point = &self.projection * ColRef::from_slice(&features).as_mat();
         rounded(point.col_as_slice(0))

@@ -14,7 +14,7 @@ const GRID: usize = 8;
 pub const FEATURES: usize = GRID * GRID * DIRECTIONS;
 
 /// Of unit length, so that faint and bold ink look the same. All zero for a blank image.
-pub type Features = [f32; FEATURES];
+pub type EdgeFeatures = [f32; FEATURES];
 
 /// For each column or row of the square, the cells that it counts towards and by how much. Cells
 /// overlap, so a stroke that moves a little changes the features a little.
@@ -28,7 +28,7 @@ fn cell_weights(line: usize) -> Vec<(usize, f32)> {
     (0..GRID).map(|cell| (cell, gaussian(cell))).filter(|&(_, weight)| weight > LEAST_WEIGHT).collect()
 }
 
-pub fn features(image: &Image, paper: Colour) -> Features {
+pub fn features(image: &Image, paper: Colour) -> EdgeFeatures {
     let mut features = pooled_edges(&normalise(image, paper));
     // The power 3/8 makes whether there is a stroke matter more than how long it is.
     for value in &mut features {
@@ -90,7 +90,7 @@ mod tests {
     use super::*;
 
     /// An L whose corner is at (`margin`, `margin`), with strokes `scale` pixels thick.
-    fn corner(margin: usize, scale: usize, ink: u8, paper: u8) -> Features {
+    fn corner(margin: usize, scale: usize, ink: u8, paper: u8) -> EdgeFeatures {
         let side = margin + 10 * scale;
         let mut pixels = vec![paper; side * side];
         for along in margin..margin + 8 * scale {
