@@ -22,7 +22,7 @@ mod snapshot;
 mod sort;
 
 pub use census::{Census, ClassCount};
-pub use classes::{Classes, NamedClasses};
+pub use classes::NamedClasses;
 pub use filter::{Filter, Term};
 pub use marks::{Change, Mark, MarkKind, Marks};
 pub use mean::{mean_of_all, mean_of_some};

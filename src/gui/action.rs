@@ -1,108 +1,104 @@
-//! What views ask for. They change nothing themselves; one place applies each action.
+//! What views and panels ask for. They change nothing but their own state; one place applies each action.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+
+use egui::Modifiers;
 
 use super::command::Command;
 use super::language::Language;
+use super::path_purpose::PathPurpose;
 use super::settings::Appearance;
 use crate::dataset::{Dataset, Mark, Sort, Term};
 use crate::export::Target;
-use crate::image::Image;
-use crate::label::Label;
-use crate::sample::SampleId;
+use crate::model::{Label, Message, PartId, SampleId};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Samples,
-    Charset,
-    Health,
-    Review,
+/// Names a view. Only those that other parts of the window link to need a constant here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewId(pub &'static str);
+
+impl ViewId {
+    pub const SAMPLES: Self = Self("samples");
+    pub const HEALTH: Self = Self("health");
 }
 
 /// How a click or a key changes a selection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pick {
+    /// Selects this alone.
     Only,
+    /// Adds this to the selection, or takes it out.
     Toggle,
+    /// Selects everything from the last plain pick to this.
     Range,
     /// Moves there, and leaves the selection as it is.
-    Point,
+    MoveOnly,
 }
 
 impl Pick {
-    pub fn from_keys(ui: &egui::Ui) -> Self {
+    /// What a click means with the keys that are held down.
+    pub fn of_click(ui: &egui::Ui) -> Self {
         match ui.input(|input| input.modifiers) {
-            modifiers if modifiers.shift => Self::Range,
-            modifiers if modifiers.command => Self::Toggle,
+            Modifiers { shift: true, .. } => Self::Range,
+            Modifiers { command: true, .. } => Self::Toggle,
             _ => Self::Only,
         }
     }
 }
 
-/// What a path is wanted for.
-#[derive(Clone)]
-pub enum Errand {
-    OpenFiles,
-    OpenFolder,
-    ClassNames,
-    LoadReview,
-    SaveReview,
-    SaveReport,
-    /// With the name to propose.
-    SaveImage(Arc<Image>, String),
-    ExportFolder,
-    LabelMap,
-}
-
 pub enum Action {
     Command(Command),
     Open(Vec<PathBuf>),
-    Ask(Errand),
-    Answer(Errand, Vec<PathBuf>),
-    Set(Setting),
+    AskForPath(PathPurpose),
+    /// Copies `text`, and shows `confirmation` in the status bar.
+    CopyText { text: String, confirmation: Message },
     /// Opens the export dialog for one part, in the format that it came in.
-    Repair(usize, Target),
-    Work(Work),
+    Repair(PartId, Target),
+    Set(Setting),
+    Data(DataAction),
 }
 
 pub enum Setting {
     TileSize(f32),
-    Sort(Sort),
+    /// `None` is file order.
+    Sort(Option<Sort>),
     Appearance(Appearance),
     Language(Language),
 }
 
 /// Actions on the open dataset.
-pub enum Work {
-    Show(Tab),
+pub enum DataAction {
+    Show(ViewId),
     AddTerms(Vec<Term>),
     RemoveTerms(Vec<Term>),
     /// Makes these the only classes in the filter.
     SetClasses(Vec<Label>),
-    /// Makes these the only files, writers and splits in the filter.
-    SetPlaces(Vec<Term>),
+    /// Makes this the only file, writer or split in the filter.
+    SetOrigin(Term),
+    /// Replaces the filter, and shows its samples.
     SetFilter(Vec<Term>),
-    /// A row of the grid.
     PickRow(usize, Pick),
+    SelectAllRows,
+    SelectNoRows,
+    /// Moves to a sample, if the filter shows it.
+    GoTo(SampleId),
     /// Shows a sample among those that the terms keep.
     Reveal(SampleId, Vec<Term>),
+    /// Marks what the view in front has chosen. `None` takes its marks away.
     Mark(Option<Mark>),
     Check,
     Rank,
-    Dismiss(usize),
+    DismissNotice(usize),
 }
 
-impl Work {
+impl DataAction {
     /// Shows an entry among its neighbours.
     pub fn reveal_in_file(dataset: &Dataset, id: SampleId) -> Self {
-        Self::Reveal(id, vec![Term::Part(dataset.part(id).path().to_owned())])
+        Self::Reveal(id, vec![Term::part(dataset.part_of(id).path())])
     }
 
     /// Shows a sample among those of its class; a line of text, among those with its first character.
     pub fn reveal_in_class(dataset: &Dataset, id: SampleId) -> Self {
-        Self::Reveal(id, dataset.label(id).members().take(1).map(Term::Class).collect())
+        Self::Reveal(id, dataset.label(id).classes().take(1).map(Term::class).collect())
     }
 }
 
@@ -112,9 +108,9 @@ impl From<Command> for Action {
     }
 }
 
-impl From<Work> for Action {
-    fn from(work: Work) -> Self {
-        Self::Work(work)
+impl From<DataAction> for Action {
+    fn from(action: DataAction) -> Self {
+        Self::Data(action)
     }
 }
 

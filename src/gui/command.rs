@@ -1,27 +1,29 @@
 //! The one list of commands. Menus, tooltips, keys and the shortcut sheet all come from it.
+//! Showing a view is no command: each view has a `Tab`, which serves in the same places.
 
-use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use super::language::t;
 
+/// A menu, and a heading of the shortcut sheet.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Group {
+pub enum CommandGroup {
     Open,
     Go,
     Move,
-    Select,
+    Edit,
     Mark,
     View,
     Help,
 }
 
-impl Group {
+impl CommandGroup {
     pub fn name(self) -> String {
         match self {
             Self::Open => t!("Open"),
             Self::Go => t!("Go"),
             Self::Move => t!("Move (with Shift: select)"),
-            Self::Select => t!("Edit"),
+            Self::Edit => t!("Edit"),
             Self::Mark => t!("Marks"),
             Self::View => t!("View"),
             Self::Help => t!("Help"),
@@ -38,6 +40,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const ALT: Modifiers = Modifiers::ALT;
 
+/// Makes the enum from a table, in which a line is a variant, its name, and any number of shortcuts.
 macro_rules! commands {
     ($($group:ident { $($command:ident $name:expr $(, $modifiers:ident + $key:ident)*;)+ })+) => {
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,8 +53,8 @@ macro_rules! commands {
                 match self { $($(Self::$command => $name,)+)+ }
             }
 
-            pub fn group(self) -> Group {
-                match self { $($(Self::$command)|+ => Group::$group,)+ }
+            pub fn group(self) -> CommandGroup {
+                match self { $($(Self::$command)|+ => CommandGroup::$group,)+ }
             }
 
             pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
@@ -74,10 +77,6 @@ commands! {
         Quit t!("Quit"), CTRL + Q;
     }
     Go {
-        ShowSamples t!("Samples"), CTRL + Num1;
-        ShowCharset t!("Charset"), CTRL + Num2;
-        ShowHealth t!("Health"), CTRL + Num3;
-        ShowReview t!("Review"), CTRL + Num4;
         Search t!("Filter…"), CTRL + F, PLAIN + Slash;
         ClearFilter t!("Clear the filter"), PLAIN + Escape;
         GoToRecord t!("Go to record…"), CTRL + G;
@@ -98,7 +97,7 @@ commands! {
         First t!("First"), PLAIN + Home;
         Last t!("Last"), PLAIN + End;
     }
-    Select {
+    Edit {
         SelectAll t!("Select all"), CTRL + A;
         SelectNone t!("Select none"), CTRL_SHIFT + A;
         Copy t!("Copy"), CTRL + C;
@@ -130,103 +129,39 @@ commands! {
 }
 
 impl Command {
+    /// The name without the dots that announce a dialog.
+    pub fn short_name(self) -> String {
+        self.name().trim_end_matches('…').to_owned()
+    }
+
+    /// Its shortcuts as the user reads them.
     pub fn keys(self, ctx: &Context) -> Vec<String> {
-        let spelled = |shortcut: &KeyboardShortcut| {
-            let key = match shortcut.logical_key {
-                Key::ArrowLeft => "←",
-                Key::ArrowRight => "→",
-                Key::ArrowUp => "↑",
-                Key::ArrowDown => "↓",
-                key => key.symbol_or_name(),
-            };
-            let modifiers = ctx.format_modifiers(shortcut.modifiers);
-            if modifiers.is_empty() { key.to_owned() } else { format!("{modifiers}+{key}") }
-        };
-        self.shortcuts().iter().map(spelled).collect()
+        self.shortcuts().iter().map(|shortcut| shortcut_text(ctx, shortcut)).collect()
     }
 
     /// The name with its first key.
     pub fn tooltip(self, ctx: &Context) -> String {
-        self.keys(ctx)
-            .first()
-            .map_or_else(|| self.name(), |key| format!("{} ({key})", self.name().trim_end_matches('…')))
+        match self.keys(ctx).first() {
+            Some(key) => format!("{} ({key})", self.short_name()),
+            None => self.name(),
+        }
     }
 
-    fn starts_typing(self) -> bool {
-        matches!(self, Self::Search | Self::Relabel | Self::GoToRecord | Self::OpenTyped)
-    }
-
-    /// Takes this frame's shortcuts out of the input, each with whether Shift was down.
-    pub fn pressed(ctx: &Context) -> Vec<(Self, bool)> {
-        // A focused control keeps the keys that work it, and a text field all that type or edit.
-        let (has_focus, is_typing) =
-            (ctx.memory(|memory| memory.focused().is_some()), ctx.text_edit_focused());
-        let is_awake = |command: Self, shortcut: &KeyboardShortcut| match shortcut.modifiers {
-            PLAIN if is_typing => matches!(shortcut.logical_key, Key::F1 | Key::F5),
-            PLAIN => !has_focus || command.group() != Group::Move && command != Self::Enlarge,
-            _ => {
-                !is_typing
-                    || !matches!(
-                        command,
-                        Self::SelectAll
-                            | Self::SelectNone
-                            | Self::Copy
-                            | Self::Undo
-                            | Self::Redo
-                            | Self::Back
-                            | Self::Forward
-                    )
-            }
-        };
-        let (mut pressed, mut was_taken) = (Vec::new(), false);
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                // What follows the key that opens a text field is text, even within this frame.
-                let is_text_field_open =
-                    pressed.last().is_some_and(|(command, _): &(Self, bool)| command.starts_typing());
-                let is_echo = std::mem::take(&mut was_taken) && matches!(event, Event::Text(_));
-                let (key, modifiers) = match *event {
-                    _ if is_echo => return false,
-                    _ if is_text_field_open => return true,
-                    Event::Key { key, modifiers, pressed: true, .. } => (key, modifiers),
-                    Event::Copy => (Key::C, CTRL),
-                    Event::PointerButton { button: egui::PointerButton::Extra1, pressed: true, .. } => {
-                        (Key::ArrowLeft, ALT)
-                    }
-                    Event::PointerButton { button: egui::PointerButton::Extra2, pressed: true, .. } => {
-                        (Key::ArrowRight, ALT)
-                    }
-                    _ => return true,
-                };
-                let bindings = Self::ALL
-                    .iter()
-                    .flat_map(|&command| command.shortcuts().iter().map(move |shortcut| (command, shortcut)));
-                let matching = bindings.filter(|(_, shortcut)| {
-                    shortcut.logical_key == key && modifiers.matches_logically(shortcut.modifiers)
-                });
-                // Ctrl+Shift+Z also matches Ctrl+Z; the binding that names more keys wins.
-                let best = matching.max_by_key(|(_, shortcut)| {
-                    u8::from(shortcut.modifiers.shift) + u8::from(shortcut.modifiers.alt)
-                });
-                let command = best
-                    .filter(|(command, shortcut)| is_awake(*command, shortcut))
-                    .map(|(command, _)| (command, modifiers.shift));
-                pressed.extend(command);
-                was_taken = command.is_some();
-                !was_taken
-            });
-        });
-        pressed
+    /// Whether it opens a dataset, and so needs none.
+    pub fn opens_data(self) -> bool {
+        matches!(self, Self::OpenFiles | Self::OpenFolder | Self::OpenTyped | Self::OpenDemo)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::Command;
-
-    #[test]
-    fn no_key_has_two_commands() {
-        let keys: Vec<_> = Command::ALL.iter().flat_map(|command| command.shortcuts()).collect();
-        assert_eq!(keys.iter().collect::<std::collections::HashSet<_>>().len(), keys.len());
-    }
+/// `Ctrl+F`, or `Alt+←`.
+pub fn shortcut_text(ctx: &Context, shortcut: &KeyboardShortcut) -> String {
+    let key = match shortcut.logical_key {
+        Key::ArrowLeft => "←",
+        Key::ArrowRight => "→",
+        Key::ArrowUp => "↑",
+        Key::ArrowDown => "↓",
+        key => key.symbol_or_name(),
+    };
+    let modifiers = ctx.format_modifiers(shortcut.modifiers);
+    if modifiers.is_empty() { key.to_owned() } else { format!("{modifiers}+{key}") }
 }

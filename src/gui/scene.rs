@@ -1,12 +1,10 @@
-//! What a view gets each frame: the data to draw, and a place to leave its actions.
-
-use std::sync::Arc;
+//! What a view or panel gets each frame: the data to draw, and a place to leave its actions.
 
 use super::action::Action;
 use super::settings::Settings;
+use super::state::{Browse, Session};
 use super::thumbnails::Thumbnails;
 use super::widgets::captions::Captions;
-use super::workspace::{Browse, Session};
 use crate::dataset::Dataset;
 
 pub struct Scene<'a> {
@@ -19,10 +17,11 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn dataset(&self) -> &'a Arc<Dataset> {
-        &self.session.dataset
+    pub fn dataset(&self) -> &'a Dataset {
+        self.session.dataset()
     }
 
+    /// Asks for something to be done once the frame is drawn.
     pub fn act(&mut self, action: impl Into<Action>) {
         self.actions.push(action.into());
     }

@@ -1,21 +1,20 @@
-//! What the window remembers between runs, in `settings.json`.
+//! What the window remembers between runs.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use egui::Color32;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::command::Command;
-use super::language::Language;
-use super::task::Task;
+use super::language::{Language, t};
 use super::theme::TILE_SIZES;
-use crate::dataset::{Dataset, Sort};
+use crate::dataset::{Dataset, Direction, Sort};
 use crate::export::{Fit, Schema, Size, Target};
-use crate::image::{Image, Resample};
-use crate::sample::SampleId;
+use crate::model::{ColumnName, Image, Resample, SampleId};
+use crate::source::as_url;
 
-const VERSION: u32 = 1;
+/// The version of the stored form.
+pub const VERSION: u32 = 1;
 const MOST_RECENT: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +24,16 @@ pub enum Appearance {
     System,
     Light,
     Dark,
+}
+
+impl From<Appearance> for egui::ThemePreference {
+    fn from(appearance: Appearance) -> Self {
+        match appearance {
+            Appearance::System => Self::System,
+            Appearance::Light => Self::Light,
+            Appearance::Dark => Self::Dark,
+        }
+    }
 }
 
 /// How samples are shown. It never reaches an export or a saved image.
@@ -46,15 +55,18 @@ impl Look {
 
     /// What to fill the space around a sample with; `None` for a photograph.
     pub fn paper(self, dataset: &Dataset, id: SampleId, image: &Image) -> Option<Color32> {
-        let [grey, ..] = (image.channels == 1).then(|| dataset.paper(id))?;
-        Some(Color32::from_gray(if self.invert { !grey } else { grey }))
+        if image.channels != 1 {
+            return None;
+        }
+        let [grey, ..] = dataset.paper(id);
+        Some(Color32::from_gray(if self.invert { u8::MAX - grey } else { grey }))
     }
 }
 
 /// The export dialog's memory: nothing in it changes which samples are written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct ExportHabits {
+pub struct LastExport {
     pub to: Target,
     pub schema: Schema,
     pub size: Option<Size>,
@@ -76,8 +88,10 @@ pub struct Settings {
     pub tile_size: f32,
     pub look: Look,
     pub true_scale: bool,
-    pub sort: Sort,
-    pub export: ExportHabits,
+    /// `None` is file order.
+    #[serde(serialize_with = "write_sort", deserialize_with = "read_sort")]
+    pub sort: Option<Sort>,
+    pub export: LastExport,
     /// Each item is the paths that were opened together.
     pub recent: Vec<Vec<String>>,
 }
@@ -94,25 +108,21 @@ impl Default for Settings {
             tile_size: 72.0,
             look: Look::default(),
             true_scale: false,
-            sort: Sort::default(),
-            export: ExportHabits::default(),
+            sort: None,
+            export: LastExport::default(),
             recent: Vec::new(),
         }
     }
 }
 
 impl Settings {
-    pub fn remember(&mut self, paths: &[PathBuf]) {
-        let lasting = |path: &PathBuf| match crate::source::as_url(path) {
-            // An address with a password or a query may hold a secret.
-            Some(url) => (!url.contains(['@', '?'])).then(|| url.to_owned()),
-            None => std::path::absolute(path).ok()?.into_os_string().into_string().ok(),
-        };
-        if let Some(item) = paths.iter().map(lasting).collect::<Option<Vec<_>>>() {
-            self.recent.retain(|other| *other != item);
-            self.recent.insert(0, item);
-            self.recent.truncate(MOST_RECENT);
-        }
+    /// Puts `paths` first among the recent ones, unless one of them cannot be stored.
+    pub fn add_recent(&mut self, paths: &[PathBuf]) {
+        let item: Option<Vec<String>> = paths.iter().map(|path| storable_path(path)).collect();
+        let Some(item) = item else { return };
+        self.recent.retain(|other| *other != item);
+        self.recent.insert(0, item);
+        self.recent.truncate(MOST_RECENT);
     }
 
     /// Whether a command that switches something has it switched on.
@@ -128,64 +138,48 @@ impl Settings {
     pub fn set_tile_size(&mut self, size: f32) {
         self.tile_size = size.clamp(*TILE_SIZES.start(), *TILE_SIZES.end());
     }
-}
 
-/// Keeps the file in step with the settings.
-pub struct SettingsFile {
-    /// `None` for a file of a newer version, which is left as it is.
-    path: Option<PathBuf>,
-    saved: Settings,
-    saved_at: Instant,
-    saving: Option<Task<()>>,
-}
-
-impl SettingsFile {
-    pub fn load(folder: &Path) -> (Self, Settings) {
-        let path = folder.join("settings.json");
-        let stored: serde_json::Value =
-            std::fs::read(&path).ok().and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default();
-        let is_newer = stored["version"].as_u64().is_some_and(|version| version > VERSION.into());
-        let mut settings: Settings = serde_json::from_value(stored).unwrap_or_default();
-        settings.set_tile_size(settings.tile_size);
-        settings.zoom = settings.zoom.clamp(0.5, 4.0);
-        settings.window_size = settings.window_size.map(|side| side.clamp(600.0, 8000.0));
-        (
-            Self {
-                path: (!is_newer).then_some(path),
-                saved: settings.clone(),
-                saved_at: Instant::now(),
-                saving: None,
-            },
-            settings,
-        )
-    }
-
-    /// Saves changed settings in the background, at most twice a second.
-    pub fn keep_up(&mut self, ctx: &egui::Context, settings: &Settings) {
-        const PAUSE: Duration = Duration::from_millis(500);
-        self.saving.take_if(|task| task.poll().is_some());
-        if *settings == self.saved || self.saving.is_some() {
-            return;
-        }
-        if self.saved_at.elapsed() < PAUSE {
-            return ctx.request_repaint_after(PAUSE);
-        }
-        (self.saved, self.saved_at) = (settings.clone(), Instant::now());
-        let (path, settings) = (self.path.clone(), settings.clone());
-        self.saving = Some(Task::spawn(ctx, move |_| write(path, &settings)));
-    }
-
-    pub fn finish(&mut self, settings: &Settings) {
-        self.saving.take().map(Task::wait);
-        if *settings != self.saved {
-            write(self.path.clone(), settings);
-        }
+    /// Whether the grid's order is one that only a ranking gives.
+    pub fn sort_needs_ranking(&self) -> bool {
+        self.sort.as_ref().is_some_and(|sort| sort.column == ColumnName::ODDNESS)
     }
 }
 
-fn write(path: Option<PathBuf>, settings: &Settings) {
-    if let Some((path, text)) = path.zip(serde_json::to_vec_pretty(settings).ok()) {
-        // Forgetting a window size is not worth interrupting anyone for.
-        _ = crate::save::own_file(&path, text.as_slice());
+fn storable_path(path: &Path) -> Option<String> {
+    match as_url(path) {
+        // An address with a password or a query may hold a secret.
+        Some(url) if url.contains(['@', '?']) => None,
+        Some(url) => Some(url.to_owned()),
+        None => std::path::absolute(path).ok()?.into_os_string().into_string().ok(),
     }
+}
+
+/// An order that the Sort menu offers.
+pub struct SortChoice {
+    pub sort: Option<Sort>,
+    pub title: String,
+    stored_as: &'static str,
+}
+
+pub fn sort_choices() -> [SortChoice; 4] {
+    let by = |column, direction| Some(Sort { column, direction });
+    let choice = |stored_as, title, sort| SortChoice { sort, title, stored_as };
+    [
+        choice("file", t!("file order"), None),
+        choice("class", t!("character"), by(ColumnName::LABEL, Direction::Ascending)),
+        choice("size", t!("size"), by(ColumnName::AREA, Direction::Ascending)),
+        choice("oddness", t!("oddness"), by(ColumnName::ODDNESS, Direction::Descending)),
+    ]
+}
+
+/// The stored form has words only for the menu's orders. Any other is stored as file order.
+fn write_sort<S: Serializer>(sort: &Option<Sort>, serializer: S) -> Result<S::Ok, S::Error> {
+    let choice = sort_choices().into_iter().find(|choice| choice.sort == *sort);
+    serializer.serialize_str(choice.map_or("file", |choice| choice.stored_as))
+}
+
+fn read_sort<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Sort>, D::Error> {
+    let word = String::deserialize(deserializer)?;
+    let choice = sort_choices().into_iter().find(|choice| choice.stored_as == word);
+    Ok(choice.and_then(|choice| choice.sort))
 }

@@ -18,14 +18,14 @@ pub struct Status {
 impl Status {
     /// With `GLYPHSCOPE_TRACE` set, names on stderr what has been reached since `before`.
     pub(super) fn trace(self, before: Self) {
-        if self != before && std::env::var_os("GLYPHSCOPE_TRACE").is_some() {
-            let milestones = [
-                ("indexed", self.indexed, before.indexed),
-                ("thumbnails", self.thumbnails, before.thumbnails),
-            ];
-            for (name, ..) in milestones.into_iter().filter(|&(_, now, before)| now && !before) {
-                _ = writeln!(std::io::stderr(), "trace: {name}");
-            }
+        if self == before || std::env::var_os("GLYPHSCOPE_TRACE").is_none() {
+            return;
+        }
+        if self.indexed && !before.indexed {
+            _ = writeln!(std::io::stderr(), "trace: indexed");
+        }
+        if self.thumbnails && !before.thumbnails {
+            _ = writeln!(std::io::stderr(), "trace: thumbnails");
         }
     }
 }

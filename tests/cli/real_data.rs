@@ -1,7 +1,7 @@
 //! Real files, against answers from independent readers.
 //!
 //! `GLYPHSCOPE_TEST_DATA` names a folder that holds the files and their `expected.json`:
-//! `GLYPHSCOPE_TEST_DATA=… cargo test --test cli -- --ignored`
+//! `GLYPHSCOPE_TEST_DATA=… cargo test --release --test cli -- --ignored`
 
 use std::collections::BTreeSet;
 use std::fs;

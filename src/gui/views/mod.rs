@@ -1,27 +1,19 @@
-//! Each view is a small state struct with a `ui` method. It draws from the scene and leaves actions.
+//! The views. Each is a small state struct that draws from the scene and leaves actions.
+//! No view imports another, and nothing outside this folder names one's type.
 
 mod charset;
-pub mod dialogs;
-pub mod export;
-mod files;
 mod health;
-mod inspector;
-mod names;
-pub mod opening;
 mod review;
 mod samples;
-mod search;
-pub mod status_bar;
-pub mod top_bar;
-pub mod welcome;
 
-#[derive(Default)]
-pub struct Views {
-    pub search: search::Search,
-    pub files: files::Files,
-    pub samples: samples::Samples,
-    pub inspector: inspector::Inspector,
-    pub charset: charset::Charset,
-    pub health: health::Health,
-    pub review: review::ReviewQueue,
+use super::view::View;
+
+/// In the order of their tabs and shortcuts. The first is in front when a dataset opens.
+pub fn all() -> Vec<Box<dyn View>> {
+    vec![
+        Box::new(samples::SamplesView::default()),
+        Box::new(charset::CharsetView::default()),
+        Box::new(health::HealthView::default()),
+        Box::new(review::ReviewView::default()),
+    ]
 }

@@ -1,26 +1,27 @@
 //! Which classes the charset lists, and in what order.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dataset::Census;
 use crate::dataset::search::readings;
-use crate::gbk;
-use crate::label::Label;
-use crate::sample::SampleId;
+use crate::dataset::{Census, ClassCount};
+use crate::model::{Label, SampleId, gbk};
 
+/// A class is rare below this share of the median count.
+const RARE_SHARE: f32 = 0.8;
+
+/// The characters to look for among the classes.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Against {
+pub enum Reference {
+    /// None: the classes are listed as they are.
     #[default]
-    Nothing,
+    None,
     Level1,
     Level2,
-    Text,
+    PastedText,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Order {
+pub enum ClassOrder {
     #[default]
     Code,
     Pinyin,
@@ -28,83 +29,118 @@ pub enum Order {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Query {
-    pub against: Against,
-    pub text: String,
-    pub order: Order,
+pub struct ClassQuery {
+    pub reference: Reference,
+    pub pasted_text: String,
+    pub order: ClassOrder,
     pub only_missing: bool,
 }
 
-pub struct Cell {
+pub struct ClassCell {
     pub label: Label,
     pub count: u32,
+    /// `None` for a character that is missing.
     pub example: Option<SampleId>,
 }
 
-#[derive(Default)]
-pub struct Table {
-    pub census: Arc<Census>,
-    pub cells: Vec<Cell>,
-    /// How many characters were looked for, how many of those are missing, and how many classes are neither.
-    pub coverage: Option<[usize; 3]>,
-    pub usual_count: u32,
-    pub has_words: bool,
+/// How the classes compare with a reference.
+#[derive(Clone, Copy)]
+pub struct Coverage {
+    pub wanted: usize,
+    pub missing: usize,
+    /// Classes that the reference lacks.
+    pub others: usize,
 }
 
-impl Table {
-    pub fn new(census: Census, query: &Query) -> Self {
-        let cell = |class: &crate::dataset::ClassCount| Cell {
-            label: class.label.clone(),
-            count: class.count,
-            example: Some(class.example),
-        };
-        let mut seen = FxHashSet::default();
-        let wanted: Option<Vec<char>> = match query.against {
-            Against::Nothing => None,
-            Against::Level1 => Some(gbk::level_1().collect()),
-            Against::Level2 => Some(gbk::level_2().collect()),
-            Against::Text => Some(
-                query
-                    .text
-                    .chars()
-                    .filter(|&c| !c.is_whitespace() && !c.is_control() && seen.insert(c))
-                    .collect(),
-            ),
-        };
-        let by_character: FxHashMap<_, _> =
-            census.classes.iter().filter_map(|class| Some((class.label.as_character()?, class))).collect();
-        let missing = |character| Cell { label: Label::Character(character), count: 0, example: None };
-        let mut cells: Vec<_> = match &wanted {
-            Some(wanted) => wanted
-                .iter()
-                .map(|character| {
-                    by_character.get(character).map_or_else(|| missing(*character), |class| cell(class))
-                })
-                .collect(),
-            None => census.classes.iter().map(cell).collect(),
-        };
-        let missing = cells.iter().filter(|cell| cell.count == 0).count();
-        let coverage =
-            wanted.map(|wanted| [wanted.len(), missing, census.classes.len() + missing - wanted.len()]);
-        cells.retain(|cell| cell.count == 0 || !query.only_missing || coverage.is_none());
-        // By GBK code, which puts the common hanzi in pinyin order. Numbered classes keep their order.
-        cells.sort_by_key(|cell| {
-            if let Label::Character(character) = cell.label {
-                (1, gbk::tag(character).unwrap_or(gbk::UNLABELLED))
-            } else {
-                (0, [0; 2])
+pub struct ClassTable {
+    pub census: Census,
+    pub cells: Vec<ClassCell>,
+    pub coverage: Option<Coverage>,
+    /// Whether more than a tenth of the labels need a wide cell.
+    pub has_words: bool,
+    median_count: u32,
+}
+
+impl ClassTable {
+    pub fn new(census: Census, query: &ClassQuery) -> Self {
+        let mut cells: Vec<ClassCell>;
+        let mut coverage = None;
+        if let Some(wanted) = query.wanted_characters() {
+            cells = cells_for(&wanted, &census);
+            let missing = cells.iter().filter(|cell| cell.count == 0).count();
+            let others = census.classes.len() - (wanted.len() - missing);
+            coverage = Some(Coverage { wanted: wanted.len(), missing, others });
+            if query.only_missing {
+                cells.retain(|cell| cell.count == 0);
             }
-        });
-        match query.order {
-            Order::Code => {}
-            Order::Count => cells.sort_by_key(|cell| cell.count),
-            Order::Pinyin => cells.sort_by_cached_key(|cell| {
-                let reading = cell.label.as_character().and_then(|character| readings(character).next());
-                (reading.is_none(), reading.map(|reading| reading.with_tone_num_end()))
-            }),
+        } else {
+            cells = census.classes.iter().map(ClassCell::of).collect();
         }
-        let has_words =
-            cells.iter().filter(|cell| cell.label.to_string().chars().count() > 4).count() * 10 > cells.len();
-        Self { usual_count: census.median_count(), census: Arc::new(census), cells, coverage, has_words }
+        sort(&mut cells, query.order);
+        let long_labels = cells.iter().filter(|cell| cell.label.to_string().chars().count() > 4).count();
+        let has_words = long_labels * 10 > cells.len();
+        Self { median_count: census.median_count(), census, cells, coverage, has_words }
+    }
+
+    /// Being one short of a small median is not rare.
+    pub fn is_rare(&self, cell: &ClassCell) -> bool {
+        (cell.count as f32) < RARE_SHARE * self.median_count as f32 && cell.count + 1 < self.median_count
+    }
+}
+
+impl ClassQuery {
+    /// Each once.
+    fn wanted_characters(&self) -> Option<Vec<char>> {
+        match self.reference {
+            Reference::None => None,
+            Reference::Level1 => Some(gbk::level_1().collect()),
+            Reference::Level2 => Some(gbk::level_2().collect()),
+            Reference::PastedText => Some(distinct_visible_characters(&self.pasted_text)),
+        }
+    }
+}
+
+impl ClassCell {
+    fn of(class: &ClassCount) -> Self {
+        Self { label: class.label.clone(), count: class.count, example: Some(class.example) }
+    }
+}
+
+fn distinct_visible_characters(text: &str) -> Vec<char> {
+    let mut seen = FxHashSet::default();
+    let mut characters = Vec::new();
+    for character in text.chars() {
+        if !character.is_whitespace() && !character.is_control() && seen.insert(character) {
+            characters.push(character);
+        }
+    }
+    characters
+}
+
+fn cells_for(wanted: &[char], census: &Census) -> Vec<ClassCell> {
+    let by_character: FxHashMap<char, &ClassCount> =
+        census.classes.iter().filter_map(|class| Some((class.label.as_character()?, class))).collect();
+    let cell_for = |character: &char| match by_character.get(character) {
+        Some(class) => ClassCell::of(class),
+        None => ClassCell { label: Label::Character(*character), count: 0, example: None },
+    };
+    wanted.iter().map(cell_for).collect()
+}
+
+/// Ties go by GBK code, which puts the common hanzi in pinyin order.
+fn sort(cells: &mut [ClassCell], order: ClassOrder) {
+    // Numbered and named classes have no code. They come first, and keep their order.
+    cells.sort_by_key(|cell| match cell.label {
+        Label::Character(character) => Some(gbk::tag(character).unwrap_or(gbk::UNLABELLED)),
+        _ => None,
+    });
+    match order {
+        ClassOrder::Code => {}
+        ClassOrder::Count => cells.sort_by_key(|cell| cell.count),
+        ClassOrder::Pinyin => cells.sort_by_cached_key(|cell| {
+            let reading = cell.label.as_character().and_then(|character| readings(character).next());
+            // What has no reading comes last.
+            (reading.is_none(), reading.map(|reading| reading.with_tone_num_end()))
+        }),
     }
 }

@@ -2,266 +2,209 @@
 
 mod panel;
 mod row;
+mod summary;
+mod surroundings;
 
-use std::collections::BTreeMap;
+use egui::{Color32, Sense, Ui, UiBuilder, vec2};
 
-use egui::{Align, Sense, Ui, UiBuilder, vec2};
-use roaring::RoaringBitmap;
-
-use super::{names, samples};
-use crate::check::Report;
-use crate::dataset::Dataset;
-use crate::finding::{Finding, FindingKind};
-use crate::gui::action::{Action, Errand, Work};
-use crate::gui::command::Command;
+use crate::dataset::Revision;
+use crate::gui::action::{Action, DataAction, Pick, ViewId};
+use crate::gui::command::{Command, CommandGroup};
 use crate::gui::language::{say, t};
+use crate::gui::path_purpose::PathPurpose;
 use crate::gui::scene::Scene;
-use crate::gui::task::{Derived, Job};
-use crate::gui::theme::{self, palette};
-use crate::gui::widgets;
+use crate::gui::state::{Browse, Session};
+use crate::gui::task::Derived;
+use crate::gui::theme::{self, Palette, palette};
+use crate::gui::view::{Handling, View};
 use crate::gui::widgets::grid::{Cells, Grid};
-use crate::gui::widgets::tiles::{self, Caption, Tile, Tiles};
-use crate::gui::workspace::Session;
-use crate::sample::SampleId;
+use crate::gui::{names, widgets};
+use crate::model::{Finding, FindingKind, SampleId};
 use panel::FindingPanel;
+use summary::HealthSummary;
+use surroundings::Surroundings;
 
-const ROW: f32 = 32.0;
+const ROW_HEIGHT: f32 = 32.0;
+const ROW_GAP: f32 = 4.0;
 
-#[derive(Default)]
-struct Summary {
-    by_kind: BTreeMap<FindingKind, RoaringBitmap>,
-    all: RoaringBitmap,
-    files: usize,
-    damaged_files: usize,
-}
-
-impl Summary {
-    fn of(dataset: &Dataset, report: &Report) -> Self {
-        let by_kind = report.by_kind(dataset);
-        let unopened: rustc_hash::FxHashSet<_> = dataset
-            .findings()
-            .filter(|finding| finding.part.is_none())
-            .map(|finding| &finding.path)
-            .collect();
-        let is_damaged = |index: &usize| {
-            report.errors_in(dataset, *index).next().is_some()
-                || unopened.contains(&dataset.parts()[*index].plan.source.path)
-        };
-        let not_parts = unopened.len()
-            - dataset
-                .parts()
-                .iter()
-                .filter(|part| unopened.contains(&part.plan.source.path))
-                .count()
-                .min(unopened.len());
-        Self {
-            all: by_kind.values().fold(RoaringBitmap::new(), |all, positions| all | positions),
-            by_kind,
-            files: dataset.parts().len() + not_parts,
-            damaged_files: (0..dataset.parts().len()).filter(is_damaged).count() + not_parts,
-        }
-    }
+/// A new report comes with a new `finding` column.
+#[derive(PartialEq)]
+struct SummaryKey {
+    columns: Revision,
 }
 
 #[derive(Default)]
-pub struct Health {
-    summary: Derived<(u64, bool), Summary>,
+pub struct HealthView {
+    summary: Derived<SummaryKey, HealthSummary>,
     /// The one kind that is listed, or all.
     kind: Option<FindingKind>,
     row: usize,
     list: Grid,
-    neighbours: Grid,
-    /// The entry that `neighbours` was last centred on.
-    centred_on: Option<SampleId>,
+    surroundings: Surroundings,
     panel: FindingPanel,
 }
 
-impl Health {
-    pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
+impl View for HealthView {
+    fn id(&self) -> ViewId {
+        ViewId::HEALTH
+    }
+
+    fn title(&self) -> String {
+        t!("Health")
+    }
+
+    fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let session = scene.session;
-        if session.check.is_idle() && !session.is_indexing() {
-            scene.act(Work::Check);
+        if !session.checking.has_started() && !session.is_indexing() {
+            scene.act(DataAction::Check);
         }
-        self.summary.update(ui.ctx(), (session.stored.len().into(), session.check.done().is_some()), || {
-            let (dataset, report) = (session.stored.clone(), session.report());
-            move || Summary::of(&dataset, &report)
-        });
+        self.update_summary(ui, session);
         self.header(ui, scene);
-        let count = self.listed().map_or(0, |listed| listed.len() as usize);
-        if count == 0 {
-            let (title, explanation) = match session.is_checked() {
-                true => (
-                    t!("Nothing is wrong"),
-                    t!("Every record and pixel was read: no damage, blanks, duplicates, leaks or odd sizes."),
-                ),
-                false => (
-                    t!("No damage so far"),
-                    t!("Blanks, duplicates and zeroed blocks show once every pixel has been read."),
-                ),
-            };
-            return widgets::empty_state(ui, title, explanation, |_| {});
+        if self.count() == 0 {
+            nothing_found(ui, session);
+            return;
         }
-        let height = (count as f32 * (ROW + 4.0) + 4.0).min(ui.available_height() * 0.4);
-        ui.allocate_ui(vec2(ui.available_width(), height), |ui| self.list(ui, scene, count));
-        match self.current(session) {
-            Some(Finding { sample: Some(sample), twin: Some(twin), .. }) => twins(ui, scene, [twin, sample]),
-            Some(finding @ Finding { part: Some(part), .. }) => self.neighbours(ui, scene, part, &finding),
-            _ => {}
+        let whole_list = self.count() as f32 * (ROW_HEIGHT + ROW_GAP) + ROW_GAP;
+        let height = whole_list.min(ui.available_height() * 0.4);
+        ui.allocate_ui(vec2(ui.available_width(), height), |ui| self.list(ui, session));
+        if let Some(finding) = self.finding(self.row) {
+            self.surroundings.ui(ui, scene, &finding);
         }
     }
 
-    pub fn details(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        if let Some(finding) = self.current(scene.session) {
+    fn details(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        if let Some(finding) = self.finding(self.row) {
             self.panel.ui(ui, scene, &finding);
         }
     }
 
-    pub fn current(&self, session: &Session) -> Option<Finding> {
-        self.finding(session, self.row)
+    fn badge(&self, session: &Session) -> usize {
+        session.dataset().finding_count() + session.report().damage().len()
     }
 
-    pub fn step(&mut self, command: Command) {
-        let count = self.listed().map_or(0, |listed| listed.len() as usize);
+    fn current(&self, _browse: &Browse) -> Option<SampleId> {
+        self.finding(self.row)?.sample
+    }
+
+    fn handle(&mut self, command: Command, _pick: Pick, _browse: &Browse) -> Handling {
+        if command.group() != CommandGroup::Move {
+            return Handling::Unhandled;
+        }
+        let count = self.count();
         self.row = self.list.step(Some(self.row), command, count).unwrap_or(0);
+        Handling::Done
+    }
+}
+
+impl HealthView {
+    /// How many findings are listed.
+    fn count(&self) -> usize {
+        self.summary.value().map_or(0, |summary| summary.count(self.kind))
     }
 
-    fn listed(&self) -> Option<&RoaringBitmap> {
-        self.summary
-            .value()
-            .and_then(|summary| self.kind.map_or(Some(&summary.all), |kind| summary.by_kind.get(&kind)))
+    fn finding(&self, row: usize) -> Option<Finding> {
+        self.summary.value()?.finding(self.kind, row)
     }
 
-    fn finding(&self, session: &Session, row: usize) -> Option<Finding> {
-        Some(session.report().finding(&session.stored, self.listed()?.select(row as u32)? as usize))
+    fn update_summary(&mut self, ui: &Ui, session: &Session) {
+        let key = SummaryKey { columns: session.dataset().revisions().columns };
+        let has_come = self.summary.update(ui.ctx(), key, || {
+            let report = session.report().clone();
+            move || HealthSummary::of(report)
+        });
+        if !has_come {
+            return;
+        }
+        // A new label may have settled the last finding of the list, or of its kind.
+        if self.count() == 0 {
+            self.kind = None;
+        }
+        self.row = self.row.min(self.count().saturating_sub(1));
+        // The details were drawn before this.
+        ui.ctx().request_repaint();
     }
 
     fn header(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let Some(summary) = self.summary.value() else { return };
-        let verdict = match (scene.session.is_checked(), summary.files - summary.damaged_files) {
-            (true, sound) => t!("{0} of {1 file is|files are} sound", sound, summary.files),
-            (false, sound) => t!("{0} of {1 file is|files are} sound so far", sound, summary.files),
-        };
-        let (_, saves) = widgets::bar(
-            ui,
-            |ui| ui.label(widgets::strong(verdict)),
-            |ui| ui.add_enabled(scene.session.is_checked(), widgets::button(t!("Save report…"))).clicked(),
-        );
-        if saves {
-            scene.act(Action::Ask(Errand::SaveReport));
-        }
-        if let Job::Stopped(error) = &scene.session.check {
+        verdict(ui, scene, summary);
+        if let Some(error) = scene.session.checking.failure() {
             widgets::callout(ui, palette(ui).caution_tint, |ui| {
-                ui.label(t!("The pixels have not all been checked. {0}", error.clone().into_message()));
+                ui.label(t!("The pixels have not all been checked. {0}", error.message()));
                 if ui.link(t!("Check again")).clicked() {
-                    scene.act(Work::Check);
+                    scene.act(DataAction::Check);
                 }
             });
         }
-        if summary.by_kind.is_empty() {
+        if summary.positions_by_kind.is_empty() {
             return;
         }
         ui.horizontal_wrapped(|ui| {
-            let colours = palette(ui);
-            for (&kind, found) in &summary.by_kind {
-                let colours = match (kind.is_error(), self.kind == Some(kind)) {
-                    (true, true) => [colours.on_accent, colours.damage],
-                    (true, false) => [colours.damage, colours.damage_tint],
-                    (false, true) => [colours.on_accent, colours.accent],
-                    (false, false) => [colours.accent_text, colours.accent_tint],
-                };
-                let chip = widgets::chip(
-                    ui,
-                    t!("{0} {1}", found.len(), names::finding(kind)),
-                    colours,
-                    Sense::click(),
-                );
+            for (&kind, positions) in &summary.positions_by_kind {
+                let is_listed = self.kind == Some(kind);
+                let text = t!("{0} {1}", positions.len(), names::finding(kind));
+                let chip = widgets::chip(ui, text, chip_colours(palette(ui), kind, is_listed), Sense::click());
                 if chip.on_hover_text(t!("List only these, or all again")).clicked() {
-                    (self.kind, self.row) = (Some(kind).filter(|_| self.kind != Some(kind)), 0);
+                    self.kind = if is_listed { None } else { Some(kind) };
+                    self.row = 0;
                     self.list.place(0, 0.0);
                 }
             }
         });
     }
 
-    fn list(&mut self, ui: &mut Ui, scene: &mut Scene, count: usize) {
-        let layout = self.list.show(
-            ui,
-            &t!("Findings"),
-            count,
-            Cells { size: vec2(ui.available_width(), ROW), gap: 4.0 },
-            Some(self.row),
-        );
+    fn list(&mut self, ui: &mut Ui, session: &Session) {
+        let (count, cells) = (self.count(), Cells { size: vec2(ui.available_width(), ROW_HEIGHT), gap: ROW_GAP });
+        let layout = self.list.show(ui, &t!("Findings"), count, cells, Some(self.row));
         let mut clipped = ui.new_child(UiBuilder::new().max_rect(layout.response.rect));
         clipped.shrink_clip_rect(layout.response.rect);
         for (row, rect) in layout.cells() {
-            let Some(finding) = self.finding(scene.session, row) else { continue };
-            clipped.painter().rect_filled(
-                rect,
-                theme::RADIUS,
-                if row == self.row { palette(ui).accent_tint } else { palette(ui).card },
-            );
-            row::paint(&clipped, scene.session, &finding, rect.shrink2(vec2(10.0, 0.0)));
-            layout.describe(ui, row, row == self.row, || {
-                format!("{}: {}", names::file(&finding.path), say(&finding.message))
-            });
+            let Some(finding) = self.finding(row) else { continue };
+            let is_current = row == self.row;
+            let fill = if is_current { palette(ui).accent_tint } else { palette(ui).card };
+            clipped.painter().rect_filled(rect, theme::RADIUS, fill);
+            row::paint(&clipped, session, &finding, rect.shrink2(vec2(10.0, 0.0)));
+            let name = || format!("{}: {}", names::file(&finding.path), say(&finding.message));
+            layout.describe(ui, row, is_current, name);
         }
-        self.row = layout.clicked().unwrap_or(self.row);
-    }
-
-    fn neighbours(&mut self, ui: &mut Ui, scene: &mut Scene, part: usize, finding: &Finding) {
-        let part = &scene.dataset().parts()[part];
-        let name = names::file(part.path());
-        widgets::section(
-            ui,
-            if finding.kind.is_error() {
-                t!("Around the damage in {0}", name)
-            } else {
-                t!("Around it in {0}", name)
-            },
-        );
-        let (first, centre) = (part.entries.start, finding.sample.unwrap_or(part.entries.start));
-        let cells = samples::cells(scene, scene.settings.tile_size);
-        let layout = self.neighbours.show(
-            ui,
-            &t!("Neighbouring samples"),
-            part.entries.len(),
-            cells,
-            Some((centre - first) as usize),
-        );
-        if self.centred_on.replace(centre) != Some(centre) {
-            self.neighbours.centre((centre - first) as usize);
-            ui.ctx().request_discard("to centre the finding");
-        }
-        let mut tiles = Tiles::new(ui, layout.response.rect);
-        for (index, cell) in layout.cells() {
-            let id = first + index as u32;
-            let is_it = finding.sample == Some(id);
-            tiles.sample(ui, scene, id, cell, Tile { selected: is_it, is_cursor: is_it, ..Tile::default() });
-            layout.describe(ui, index, is_it, || tiles::describe(scene.dataset(), id));
-        }
-        if let Some(index) = layout.clicked() {
-            scene.act(Work::reveal_in_file(scene.dataset(), first + index as u32));
+        if let Some(row) = layout.clicked() {
+            self.row = row;
         }
     }
 }
 
-fn twins(ui: &mut Ui, scene: &mut Scene, ids: [SampleId; 2]) {
-    widgets::section(ui, t!("Side by side"));
-    let side = (ui.available_height() - 90.0).min(ui.available_width() / 2.0 - theme::GAP).clamp(60.0, 260.0);
-    ui.horizontal_top(|ui| {
-        for id in ids {
-            ui.allocate_ui_with_layout(
-                vec2(side, ui.available_height()),
-                egui::Layout::top_down(Align::Center),
-                |ui| {
-                    let (dataset, place) = (scene.dataset(), scene.dataset().place(id));
-                    if widgets::strip::show(ui, scene, &[id], 1, &Caption::Record).is_some() {
-                        scene.act(Work::reveal_in_file(dataset, id));
-                    }
-                    ui.add(egui::Label::new(names::file(place.path)).truncate());
-                    ui.weak(dataset.part(id).split().map(names::split).unwrap_or_default());
-                },
-            );
-        }
-    });
+fn verdict(ui: &mut Ui, scene: &mut Scene, summary: &HealthSummary) {
+    let is_checked = scene.session.is_checked();
+    let verdict = if is_checked {
+        t!("{0} of {1 file is|files are} sound", summary.sound_file_count, summary.file_count)
+    } else {
+        t!("{0} of {1 file is|files are} sound so far", summary.sound_file_count, summary.file_count)
+    };
+    let (_, save) = widgets::bar(
+        ui,
+        |ui| ui.label(widgets::strong(verdict)),
+        |ui| ui.add_enabled(is_checked, widgets::button(t!("Save report…"))),
+    );
+    if save.clicked() {
+        scene.act(Action::AskForPath(PathPurpose::SaveReport));
+    }
+}
+
+/// The text's colour, and the fill.
+fn chip_colours(palette: &Palette, kind: FindingKind, is_listed: bool) -> [Color32; 2] {
+    match (kind.is_error(), is_listed) {
+        (true, true) => [palette.on_accent, palette.damage],
+        (true, false) => [palette.damage, palette.damage_tint],
+        (false, true) => [palette.on_accent, palette.accent],
+        (false, false) => [palette.accent_text, palette.accent_tint],
+    }
+}
+
+fn nothing_found(ui: &mut Ui, session: &Session) {
+    if session.is_checked() {
+        let explanation = t!("Every record and pixel was read: no damage, blanks, duplicates, leaks or odd sizes.");
+        widgets::empty_state(ui, t!("Nothing is wrong"), explanation, |_| {});
+    } else {
+        let explanation = t!("Blanks, duplicates and zeroed blocks show once every pixel has been read.");
+        widgets::empty_state(ui, t!("No damage so far"), explanation, |_| {});
+    }
 }

@@ -2,85 +2,115 @@
 
 use egui::{Align, Rect, Ui, vec2};
 
-use crate::finding::Finding;
+use crate::dataset::{Dataset, Part};
 use crate::gui::language::{say, t};
+use crate::gui::state::Session;
 use crate::gui::theme::{self, palette};
-use crate::gui::views::names;
-use crate::gui::widgets::{self, tiles};
-use crate::gui::workspace::Session;
+use crate::gui::{names, widgets};
+use crate::model::Finding;
 
-/// How many of one file's wounds its bar shows besides the row's own.
-const BAR_MARKS: usize = 200;
+/// How many of a file's other errors its bar shows.
+const MOST_MARKS: usize = 200;
+const NARROWEST_MARK: f32 = 4.0;
+
+/// A piece of a part, in shares of the whole from 0 to 1.
+#[derive(Debug, PartialEq)]
+struct BarSection {
+    start: f32,
+    length: f32,
+}
 
 pub fn paint(ui: &Ui, session: &Session, finding: &Finding, rect: Rect) {
-    let colours = palette(ui);
-    let (name, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.17).max(90.0));
-    let (middle, message) = rest.split_left_right_at_x(rest.left() + rest.width() * 0.3);
-    widgets::line(
-        ui,
-        name.with_max_x(name.right() - 8.0),
-        Align::Min,
-        names::file(&finding.path),
-        theme::strong(theme::TEXT),
-        colours.text,
-    );
-    widgets::line(
-        ui,
-        message.with_min_x(message.left() + 12.0),
-        Align::Min,
-        sentence(session, finding),
-        theme::text(theme::TEXT),
-        colours.text,
-    );
-    if !finding.kind.is_error() {
-        widgets::line(
-            ui,
-            middle,
-            Align::Min,
-            names::finding(finding.kind),
-            theme::text(theme::TEXT),
-            colours.weak,
-        );
-        return;
+    let (colours, font) = (palette(ui), theme::text(theme::TEXT));
+    let (left, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.17).max(90.0));
+    let (middle, right) = rest.split_left_right_at_x(rest.left() + rest.width() * 0.3);
+    let name_room = left.with_max_x(left.right() - 8.0);
+    widgets::line(ui, name_room, Align::Min, names::file(&finding.path), theme::strong(theme::TEXT), colours.text);
+    let sentence_room = right.with_min_x(right.left() + 12.0);
+    widgets::line(ui, sentence_room, Align::Min, sentence(session.dataset(), finding), font.clone(), colours.text);
+    if finding.kind.is_error() {
+        file_bar(ui, session, finding, Rect::from_center_size(middle.center(), vec2(middle.width(), 11.0)));
+    } else {
+        widgets::line(ui, middle, Align::Min, names::finding(finding.kind), font, colours.weak);
     }
-    let bar = Rect::from_center_size(middle.center(), vec2(middle.width(), 11.0));
-    let Some(index) = finding.part else {
-        ui.painter().rect_filled(bar, 3, colours.damage);
-        return;
-    };
-    let (dataset, report) = (&session.stored, session.report());
-    let part = &dataset.parts()[index];
-    let all_doubtful = part.samples > 1
-        && dataset.doubtful().range_cardinality(part.entries.clone()) == u64::from(part.samples);
-    ui.painter().rect_filled(bar, 3, if all_doubtful { colours.caution } else { colours.sound });
-    let size = part.about.size.max(part.entries.clone().last().map_or(1, |id| dataset.entry(id).end())).max(1)
-        as f32;
-    let mark = |finding: &Finding, grow: f32| {
-        // An image folder's findings name their own file, so the place comes from the entry.
-        let own = finding.offset.filter(|_| finding.path == part.path());
-        let Some(offset) = own.or(finding.sample.map(|id| dataset.entry(id).offset)) else { return };
-        let width = (bar.width() * finding.length as f32 / size).min(bar.width()).max(4.0);
-        let left = (bar.left() + bar.width() * offset as f32 / size).min(bar.right() - width);
-        ui.painter().rect_filled(
-            Rect::from_x_y_ranges(left..=left + width, bar.y_range().expand(grow)),
-            1,
-            colours.damage,
-        );
-    };
-    report.errors_in(dataset, index).take(BAR_MARKS).for_each(|other| mark(other, 0.0));
-    mark(finding, 3.0);
 }
 
 /// Equal samples in few words: their message has whole paths, which would hide what differs.
-fn sentence(session: &Session, finding: &Finding) -> String {
-    let dataset = &session.stored;
-    match finding.sample.zip(finding.twin) {
-        Some((id, twin)) => t!(
-            "{0}, record {1}, equals {2}",
-            dataset.label(id).to_string(),
-            dataset.place(id).record,
-            tiles::describe(dataset, twin)
-        ),
-        None => say(&finding.message),
+fn sentence(dataset: &Dataset, finding: &Finding) -> String {
+    let (Some(id), Some(twin)) = (finding.sample, finding.twin) else { return say(&finding.message) };
+    t!(
+        "{0}, record {1}, equals {2}",
+        dataset.label(id).to_string(),
+        dataset.place(id).record,
+        names::entry(dataset, twin)
+    )
+}
+
+fn file_bar(ui: &Ui, session: &Session, finding: &Finding, bar: Rect) {
+    let (dataset, colours) = (session.dataset(), palette(ui));
+    let Some(part_id) = finding.part else {
+        ui.painter().rect_filled(bar, 3, colours.damage);
+        return;
+    };
+    let part = dataset.part(part_id);
+    let is_all_doubtful =
+        part.sample_count() > 1 && dataset.doubtful().count_in(part.entries()) == part.sample_count();
+    ui.painter().rect_filled(bar, 3, if is_all_doubtful { colours.caution } else { colours.sound });
+    for other in session.report().errors_in(part_id).take(MOST_MARKS) {
+        mark(ui, bar, locate(dataset, part, other));
+    }
+    mark(ui, bar.expand2(vec2(0.0, 3.0)), locate(dataset, part, finding));
+}
+
+fn mark(ui: &Ui, bar: Rect, section: Option<BarSection>) {
+    let Some(section) = section else { return };
+    let width = (bar.width() * section.length.min(1.0)).max(NARROWEST_MARK);
+    let left = (bar.left() + bar.width() * section.start).min(bar.right() - width);
+    ui.painter().rect_filled(Rect::from_x_y_ranges(left..=left + width, bar.y_range()), 1, palette(ui).damage);
+}
+
+/// By bytes. The images of a folder are no ranges of one file, so they go by record.
+fn locate(dataset: &Dataset, part: &Part, finding: &Finding) -> Option<BarSection> {
+    let Some(size) = size_in_bytes(dataset, part) else {
+        let count = part.entries().len() as f32;
+        let position = finding.sample?.index() - part.entries().start.index();
+        return Some(BarSection { start: position as f32 / count, length: 1.0 / count });
+    };
+    // A finding in a label file has an offset in that file, so its place comes from its sample.
+    let offset = match finding.offset {
+        Some(offset) if finding.path == part.path() => offset,
+        _ => dataset.entry(finding.sample?).byte_range()?.start,
+    };
+    let size = size.max(1) as f32;
+    Some(BarSection { start: offset as f32 / size, length: finding.length as f32 / size })
+}
+
+/// As far as it has been scanned. `None` for a folder.
+fn size_in_bytes(dataset: &Dataset, part: &Part) -> Option<u64> {
+    let last_range = part.entries().iter().next_back().and_then(|last| dataset.entry(last).byte_range());
+    part.file_size().max(last_range.map(|range| range.end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dataset::OpenOptions;
+    use crate::model::{Image, Shape};
+    use crate::system::Progress;
+
+    #[test]
+    fn damage_in_a_folder_of_images_is_placed_by_record() {
+        let home = tempfile::tempdir().unwrap();
+        let class_folder = home.path().join("set/a");
+        std::fs::create_dir_all(&class_folder).unwrap();
+        let png = Image::new(Shape::new(2, 1, 1).unwrap(), vec![0, 255]).to_png().unwrap();
+        for (name, bytes) in [("0.png", &png[..]), ("1.png", &png), ("2.png", &png[..12]), ("3.png", &png)] {
+            std::fs::write(class_folder.join(name), bytes).unwrap();
+        }
+        let options = OpenOptions { cache: home.path().join("cache"), ..OpenOptions::default() };
+        let dataset = Dataset::open(&[home.path().join("set")], &options, &Progress::default()).unwrap();
+
+        let finding = dataset.findings().next().unwrap();
+        assert_eq!(locate(&dataset, &dataset.parts()[0], finding), Some(BarSection { start: 0.5, length: 0.25 }));
     }
 }

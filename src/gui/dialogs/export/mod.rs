@@ -1,0 +1,10 @@
+//! The export dialog: the choices, what they will write, and then what was written.
+
+mod dialog;
+mod folder;
+mod form;
+mod form_controls;
+mod preview;
+mod result;
+
+pub use dialog::ExportDialog;

@@ -1,0 +1,11 @@
+//! What is drawn over the window, and takes the keys until it is closed.
+
+mod export;
+mod help;
+mod parts;
+mod prompt;
+mod sheet;
+
+pub use export::ExportDialog;
+pub use prompt::{Prompt, PromptAnswer, PromptEvent, Question};
+pub use sheet::{Sheet, SheetAnswer};
