@@ -38,8 +38,11 @@ fn header_bytes(input: &mut Input) -> Option<Vec<u8>> {
         [2 | 3, _, low, high, 0, 0] => (12, u16::from_le_bytes([low, high])),
         _ => return None,
     };
-    let mut bytes = input.bytes(0, text_start + usize::from(text_length)).to_vec();
-    let text = bytes.get_mut(text_start..)?;
+    let length = text_start + usize::from(text_length);
+    let mut bytes = input.bytes(0, length).to_vec();
+    // A file that is cut inside the padding still says what it should have held.
+    bytes.resize(length, b' ');
+    let text = &mut bytes[text_start..];
     // The parser takes twice as long for each nested bracket, and multiplies the sizes unchecked.
     let brackets = text.iter().filter(|byte| b"([{".contains(byte)).count();
     let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
