@@ -49,8 +49,9 @@ impl SourceTree {
             (1..=path.len()).rev().find_map(|length| self.0.get_key_value(&path[..length]))?;
         let item = path.get(module.len());
         match imports.exported.iter().find(|exported| exported.last() == item) {
-            Some(exported) => self.defining_file(exported),
-            None => Some(module),
+            // A macro is exported by its own file, under the very same path.
+            Some(exported) if exported != path => self.defining_file(exported),
+            _ => Some(module),
         }
     }
 
