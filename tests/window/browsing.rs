@@ -1,4 +1,5 @@
-use egui::{Event, ImeEvent, Key, Modifiers};
+use egui::{Event, ImeEvent, Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 use glyphscope::demo;
 use glyphscope::gui::Launch;
 
@@ -266,6 +267,57 @@ fn settings_are_remembered_and_a_newer_file_is_left_alone() {
     window.press(Key::T);
     window.quit();
     assert_eq!(std::fs::read(home.path("data/settings.json")).unwrap(), newer);
+}
+
+/// Settings that users have stored must open in every later version, so this text never changes.
+#[test]
+fn version_1_settings_open_whole_and_are_written_in_the_same_form() {
+    let mut stored = serde_json::json!({
+        "version": 1,
+        "window_size": [1440.0, 860.0],
+        "maximized": false,
+        "zoom": 1.0,
+        "appearance": "dark",
+        "language": "english",
+        "tile_size": 48.0,
+        "look": {"invert": false, "transpose": true},
+        "true_scale": true,
+        "sort": "file",
+        "export": {
+            "to": "npz",
+            "schema": "raw",
+            "size": {"width": 32, "height": 20},
+            "fit": "stretch",
+            "resample": "linear",
+            "parent": "exports"
+        },
+        "recent": [["data/one.zip"], ["data/two", "data/three"]]
+    });
+    // Ranking never starts unasked, so an order by oddness comes back as file order.
+    for (sort, written) in [("file", "file"), ("class", "class"), ("size", "size"), ("oddness", "file")] {
+        let home = Home::with_writers(1, "安");
+        stored["sort"] = sort.into();
+        home.write("data/settings.json", stored.to_string().as_bytes());
+        let mut window = home.launch(Launch::default());
+        window.shows("one.zip").shows("two and 1 more");
+        window.fill("Path or URL", home.path("set").to_str().unwrap()).press(Key::Enter);
+        window.quit();
+
+        let mut expected = stored.clone();
+        expected["sort"] = written.into();
+        expected["recent"].as_array_mut().unwrap().insert(0, serde_json::json!([home.path("set")]));
+        let text = std::fs::read(home.path("data/settings.json")).unwrap();
+        assert_eq!(serde_json::from_slice::<serde_json::Value>(&text).unwrap(), expected);
+    }
+}
+
+#[test]
+fn every_view_has_a_menu_entry_and_a_line_in_the_help() {
+    let home = Home::with_writers(1, "安");
+    let mut window = home.open("set");
+    window.click("Menu").click("Go");
+    window.0.get_by_role_and_label(Role::Button, "Charset").click();
+    window.settle().shows("Overview").press(Key::F1).shows("Ctrl+4");
 }
 
 #[test]

@@ -31,18 +31,16 @@ fn the_shown_command_writes_the_same_bytes_whatever_the_view_options() {
     let out = home.path("it's here");
     window.fill("Output folder", out.to_str().unwrap()).shows("train 12 · test 3");
     let command = window.copied_by("Copy the command");
-    assert!(command.contains("--schema raw --size 64 --fit stretch --resample linear"), "{command}");
+    for flags in ["--schema raw", "--size 64 --fit stretch --resample linear"] {
+        assert!(command.contains(flags), "{command}");
+    }
     window.click("Export").shows("Exported 15 samples");
 
     fs::rename(&out, home.path("by window")).unwrap();
     let script = format!("glyphscope() {{ \"$PROGRAM\" \"$@\"; }}; {command}");
-    let mut shell = assert_cmd::Command::new("sh");
-    shell
-        .args(["-c", &script])
-        .env("PROGRAM", env!("CARGO_BIN_EXE_glyphscope"))
-        .env("GLYPHSCOPE_HOME", home.path(""))
-        .assert()
-        .success();
+    let mut shell = std::process::Command::new("sh");
+    shell.env("PROGRAM", env!("CARGO_BIN_EXE_glyphscope")).env("GLYPHSCOPE_HOME", home.path(""));
+    crate::support::run(shell.args(["-c", &script]), 0);
     for name in ["train-00000-of-00001.tfrecord", "test-00000-of-00001.tfrecord", "labels.txt", "export.json"]
     {
         assert_eq!(
@@ -69,7 +67,8 @@ fn a_selection_exports_and_has_no_command() {
 fn obstacles_are_named_before_anything_is_written() {
     let home = Home::with_writers(1, "安.");
     let mut window = home.open("set");
-    window.click("Export…").click("NumPy").shows("needs one size").click("Resize").lacks("needs one size");
+    window.click("Export…").click("NumPy").shows("needs one size").shows("“Resize”");
+    window.click("Resize").lacks("needs one size");
     window
         .fill("Output folder", home.path("set").to_str().unwrap())
         .shows("is not empty")

@@ -4,7 +4,7 @@ use egui::Key;
 use glyphscope::demo;
 use glyphscope::gui::Launch;
 
-use crate::support::Home;
+use crate::support::{CTRL, Home};
 
 #[test]
 fn damage_is_a_tile_a_finding_and_can_be_repaired() {
@@ -70,19 +70,50 @@ fn review_ranks_the_demos_wrong_labels_first_and_keys_decide() {
         "宝马未星白".contains(window.tiles()[0].chars().next().unwrap()),
         "the suggestion is what was drawn"
     );
+    let relabelled = window.tiles()[0].clone();
     window.quit();
+
+    // The next day's ranking sees the new label, and the queue resumes after the other two decisions.
     let mut window = home.launch(Launch { demo: true, ..Launch::default() });
-    window
-        .click("Review")
-        .shows("No. 4,")
-        .press(Key::Home)
-        .press(Key::U)
-        .press(Key::ArrowRight)
-        .press(Key::U)
-        .press(Key::ArrowRight)
-        .press(Key::U);
-    let by_oddness = window.click("Samples").filter("室").click("Sort: file order").click("oddness").tiles();
+    window.click("Review").shows("No. 3,").lacks("Rank again");
+    assert!(!window.press(Key::Home).tiles().contains(&relabelled));
+}
+
+#[test]
+fn the_grid_sorts_by_oddness() {
+    let home = Home::new();
+    let mut window = home.launch(Launch { demo: true, ..Launch::default() });
+    let by_oddness = window.filter("室").click("Sort: file order").click("oddness").tiles();
     assert!(by_oddness.len() > 30 && by_oddness[0].ends_with("22.gnt"), "{by_oddness:#?}");
+}
+
+#[test]
+fn a_new_label_moves_the_queue_only_when_asked_to_rank_again() {
+    let home = Home::new();
+    let mut window = home.launch(Launch { demo: true, ..Launch::default() });
+    let before = window.click("Review").press(Key::K).lacks("Rank again").tiles();
+    let after = window.press(Key::S).tiles();
+    assert_ne!(after[1], before[1], "it has the new label");
+    assert_eq!((&after[0], &after[2..]), (&before[0], &before[2..]));
+
+    let ranked_again = window.click("Rank again").lacks("Rank again").press(Key::Home).tiles();
+    assert!(!ranked_again.contains(&after[1]), "{ranked_again:#?}");
+}
+
+#[test]
+fn the_checks_conflicts_follow_the_labels() {
+    let home = Home::with_writers(2, "安完");
+    home.write("set/1003-f.gnt", &demo::writer_file(1001, "安".chars()));
+    let mut window = home.open("set");
+    window.click("Health").click("1 duplicate").lacks("two labels");
+    window.press(Key::L).type_text("宝").press(Key::Enter).shows("1 two labels").lacks("duplicate");
+    window.shows("It is labelled 宝, but the same pixels are labelled 安");
+
+    // Settling the conflict does not take its samples out of a grid that is filtered by it.
+    let in_conflict = window.click("Show all of this kind in the grid").tiles();
+    assert_eq!(in_conflict, ["安, record 0 of 1001-f.gnt", "宝, record 0 of 1003-f.gnt"]);
+    assert_eq!(window.press_with(CTRL, Key::Z).tiles().len(), 2);
+    window.click("Health").shows("1 duplicate").lacks("1 two labels");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Key, Modifiers};
 use glyphscope::demo;
 
-use crate::support::{CTRL, Home, manifest};
+use crate::support::{CTRL, Home, manifest, run};
 
 const ALL_BUT_REJECTED: [&str; 3] = ["安 1002-f.gnt 0", "宝 1002-f.gnt 1", "宿 1002-f.gnt 2"];
 
@@ -56,12 +56,8 @@ fn marks_survive_a_restart_and_apply_to_an_export() {
 fn the_command_line_applies_a_review_only_when_given_one() {
     let home = reviewed();
     let export = |out: &str, flags: &[&std::ffi::OsStr]| {
-        home.glyphscope()
-            .current_dir(home.path(""))
-            .args(["export", "set", "--to", "png", "--out", out])
-            .args(flags)
-            .assert()
-            .success();
+        let arguments = ["export", "set", "--to", "png", "--out", out];
+        run(home.glyphscope().current_dir(home.path("")).args(arguments).args(flags), 0);
         manifest(&home.path(out))
     };
     assert_eq!(export("plain", &[]).len(), 6);
@@ -138,6 +134,21 @@ fn the_large_view_marks_only_the_sample_that_it_shows() {
 }
 
 #[test]
+fn select_all_in_another_view_leaves_the_grid_alone() {
+    let home = Home::with_writers(1, "安完宿");
+    let mut window = home.open("set");
+    window.click("Health").press_with(CTRL, Key::A).click("Samples").press(Key::X).shows("1 rejected");
+}
+
+#[test]
+fn without_the_review_a_filter_on_marks_still_chooses_what_is_exported() {
+    let home = reviewed();
+    let mut window = home.open("set");
+    window.click("1 relabelled").click("Export…").click("Apply the review: 3 rejected, 1 relabelled");
+    assert_eq!(window.export_png(&home.path("out")), ["守 1002-f.gnt 1"]);
+}
+
+#[test]
 fn closing_with_marks_that_could_not_be_saved_asks_first() {
     let home = Home::with_writers(1, "安");
     home.write("data/reviews", b"a file where the folder should be");
@@ -181,12 +192,8 @@ fn damaged_and_newer_reviews_are_reported_and_left_alone() {
     window.quit();
     assert_eq!(fs::read_to_string(&file).unwrap(), damaged);
     assert_eq!(fs::read(home.path("data/reviews/newer.jsonl")).unwrap(), b"{\"glyphscope_review\":2}\n");
-    home.glyphscope()
-        .current_dir(home.path(""))
-        .args(["export", "set", "--to", "gnt", "--out", "out", "--review"])
-        .arg(file)
-        .assert()
-        .code(2);
+    let arguments = ["export", "set", "--to", "gnt", "--out", "out", "--review"];
+    run(home.glyphscope().current_dir(home.path("")).args(arguments).arg(file), 2);
 }
 
 #[test]

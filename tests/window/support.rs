@@ -1,5 +1,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::{Role, Toggled};
@@ -54,11 +55,20 @@ impl Home {
         window
     }
 
-    pub fn glyphscope(&self) -> assert_cmd::Command {
-        let mut command = assert_cmd::cargo_bin_cmd!("glyphscope");
+    pub fn glyphscope(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_glyphscope"));
         command.env("GLYPHSCOPE_HOME", self.0.path());
         command
     }
+}
+
+/// Runs a command, checks its exit code, and returns what it wrote to stderr.
+#[track_caller]
+pub fn run(command: &mut Command, expected_code: i32) -> String {
+    let output = command.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert_eq!(output.status.code(), Some(expected_code), "{stderr}");
+    stderr
 }
 
 pub struct Window(pub Harness<'static, App>);
@@ -67,12 +77,12 @@ impl Window {
     /// Runs frames until the background work is done and has been shown.
     pub fn settle(&mut self) -> &mut Self {
         let started = Instant::now();
-        let mut calm_frames = 0;
-        while calm_frames < 4 {
+        let mut idle_frames = 0;
+        while idle_frames < 4 {
             assert!(started.elapsed() < Duration::from_secs(120), "the window never came to rest");
             let was_busy = App::is_busy(&self.0.ctx);
             self.0.step();
-            calm_frames = if was_busy || App::is_busy(&self.0.ctx) { 0 } else { calm_frames + 1 };
+            idle_frames = if was_busy || App::is_busy(&self.0.ctx) { 0 } else { idle_frames + 1 };
             std::thread::sleep(Duration::from_millis(1));
         }
         self

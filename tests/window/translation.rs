@@ -2,14 +2,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// The template of each `msg!`, `t!` and `refuse!` in a source file, outside its tests.
-fn templates(source: &str) -> impl Iterator<Item = String> {
+fn templates(source: &str) -> Vec<String> {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let calls = ["msg!(", "t!(", "refuse!("].into_iter().flat_map(move |call| code.match_indices(call));
-    let calls =
-        calls.filter(move |(at, _)| !code[..*at].ends_with(|c: char| c.is_alphanumeric() || c == '_'));
-    calls.filter_map(move |(at, call)| {
-        Some(code[at + call.len()..].trim_start().strip_prefix('"')?.split_once('"')?.0.to_owned())
-    })
+    let mut templates = Vec::new();
+    for call in ["msg!(", "t!(", "refuse!("] {
+        for (position, _) in code.match_indices(call) {
+            // `format!(` ends in `t!(` too.
+            let is_longer_name = code[..position].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            if !is_longer_name
+                && let Some(literal) = code[position + call.len()..].trim_start().strip_prefix('"')
+                && let Some((template, _)) = literal.split_once('"')
+            {
+                templates.push(template.to_owned());
+            }
+        }
+    }
+    templates
 }
 
 fn places(template: &str) -> BTreeSet<char> {

@@ -128,7 +128,9 @@ impl App {
         self.confirmation = None;
         match answer {
             PromptAnswer::Path(purpose, path) => self.use_paths(ctx, purpose, vec![path]),
-            PromptAnswer::Label(label) => self.apply(ctx, DataAction::Mark(Some(Mark::Relabel(label))).into()),
+            PromptAnswer::Label(label) => {
+                self.apply(ctx, DataAction::Mark(Some(Mark::Relabel(label))).into())
+            }
             PromptAnswer::Record(record) => {
                 if let Some(workspace) = &mut self.workspace {
                     workspace.go_to_record(ctx, record)?;

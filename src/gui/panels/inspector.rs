@@ -14,7 +14,7 @@ use crate::gui::scene::Scene;
 use crate::gui::settings::Look;
 use crate::gui::task::Derived;
 use crate::gui::theme::{self, palette};
-use crate::gui::widgets::pixel_view::{PixelView, Subject};
+use crate::gui::widgets::pixel_view::{PixelView, ShownImage};
 use crate::gui::widgets::{self, hex};
 use crate::gui::{names, tiles};
 use crate::model::{ColumnName, EntryKind, Finding, Label, SampleId};
@@ -107,7 +107,8 @@ impl Inspector {
         // Those of the previous sample stay until the new ones have come.
         let findings = self.findings.value().into_iter().flatten();
         for finding in findings.filter(|finding| finding.sample == Some(key.id)) {
-            let tint = if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint };
+            let tint =
+                if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint };
             widgets::callout(ui, tint, |ui| {
                 ui.label(widgets::strong(names::capitalised(&names::finding(finding.kind))));
                 ui.label(say(&finding.message));
@@ -164,7 +165,11 @@ fn loaded_for(loaded: &Derived<EntryKey, LoadedEntry>, id: SampleId) -> Option<&
 fn picture(ui: &mut Ui, loaded: Option<&LoadedEntry>, view: &mut PixelView, size: Vec2) {
     if let Some(LoadedEntry { picture: Some(picture), details, .. }) = loaded {
         let FullPicture { image, texture, look, paper } = picture;
-        view.ui(ui, size, &Subject { image, texture, look: *look, paper: *paper, strokes: &details.strokes });
+        view.ui(
+            ui,
+            size,
+            &ShownImage { image, texture, look: *look, paper: *paper, strokes: &details.strokes },
+        );
     } else {
         let (_, rect) = ui.allocate_space(size);
         ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).card);
@@ -204,7 +209,8 @@ fn index_facts(dataset: &Dataset, id: SampleId) -> Vec<(String, String)> {
     facts.push((t!("Size"), size));
     match dataset.marks().get(id) {
         Some(Mark::Relabel(label)) => {
-            let change = t!("relabelled from {0} to {1}", dataset.stored_label(id).to_string(), label.to_string());
+            let change =
+                t!("relabelled from {0} to {1}", dataset.stored_label(id).to_string(), label.to_string());
             facts.push((t!("Mark"), change));
         }
         Some(mark) => facts.push((t!("Mark"), names::mark(mark.kind()))),

@@ -26,7 +26,7 @@ pub struct Picture {
     pub paper: Option<Color32>,
 }
 
-pub enum State {
+pub enum ThumbnailState {
     Loading,
     Ready(Picture),
     Failed,
@@ -123,20 +123,20 @@ impl Thumbnails {
     }
 
     /// A picture whose longer side is drawn `pixels` long. Another size stands in while it loads.
-    pub fn get(&mut self, subject: Subject, look: Look, pixels: f32) -> State {
+    pub fn get(&mut self, subject: Subject, look: Look, pixels: f32) -> ThumbnailState {
         let key = self.key(subject, look, pixels);
         let mut picture = self.ready.get(&key);
         if picture.is_none() {
             if self.failed.contains_key(&subject) {
-                return State::Failed;
+                return ThumbnailState::Failed;
             }
             self.wanted.push(key);
             picture = SIDES.iter().rev().find_map(|&side| self.ready.get(&ThumbnailKey { side, ..key }));
         }
-        let Some(picture) = picture else { return State::Loading };
+        let Some(picture) = picture else { return ThumbnailState::Loading };
         self.has_drawn = true;
         self.atlas.touch(&picture.slot);
-        State::Ready(*picture)
+        ThumbnailState::Ready(*picture)
     }
 
     /// The key and a preview of a record that holds no image, once they have been read.

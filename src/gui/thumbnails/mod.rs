@@ -9,6 +9,6 @@ mod render;
 mod tests;
 mod texture;
 
-pub use cache::{Picture, State, Thumbnails};
+pub use cache::{Picture, ThumbnailState, Thumbnails};
 pub use key::Subject;
 pub use texture::{LONGEST_TEXTURE, colour_image, crisp_texture};

@@ -43,7 +43,7 @@ impl Screen {
         Self::of_file("image.png", &image.to_png().unwrap())
     }
 
-    fn frame(&mut self, subject: Subject, look: Look, side: f32) -> State {
+    fn frame(&mut self, subject: Subject, look: Look, side: f32) -> ThumbnailState {
         self.thumbnails.begin_frame(&self.ctx);
         let state = self.thumbnails.get(subject, look, side);
         self.thumbnails.end_frame(&self.ctx, &self.dataset);
@@ -60,7 +60,7 @@ impl Screen {
     }
 
     /// Runs frames until nothing is left to load.
-    fn settled(&mut self, subject: Subject, look: Look, side: f32) -> State {
+    fn settled(&mut self, subject: Subject, look: Look, side: f32) -> ThumbnailState {
         // The first frame can still show what the dataset has made outdated.
         self.frame(subject, look, side);
         wait_until(|| {
@@ -72,7 +72,7 @@ impl Screen {
 
     /// The rows of texels that the tile is drawn with, and its paper.
     fn tile(&mut self, subject: Subject, look: Look, side: f32) -> (Vec<Vec<Color32>>, Option<Color32>) {
-        let State::Ready(Picture { slot, size, paper }) = self.settled(subject, look, side) else {
+        let ThumbnailState::Ready(Picture { slot, size, paper }) = self.settled(subject, look, side) else {
             panic!("{:?}", self.thumbnails.failure(subject));
         };
         let page = self.ctx.tex_manager().read().meta(slot.texture).unwrap().resolution;
@@ -164,10 +164,13 @@ fn a_panic_fails_one_tile_and_the_workers_go_on() {
     let mut screen = Screen::of_image(&dot_image(&[255], &[0], 1));
     // Asking for a sample that does not exist panics. There are more of these than workers.
     for missing in (1..=10).map(SampleId::new) {
-        assert!(matches!(screen.settled(Subject::Sample(missing), Look::default(), 16.0), State::Failed));
+        assert!(matches!(
+            screen.settled(Subject::Sample(missing), Look::default(), 16.0),
+            ThumbnailState::Failed
+        ));
         assert!(matches!(take_failures(&screen.ctx)[..], [Error::Panicked(_)]));
     }
-    assert!(matches!(screen.settled(FIRST, Look::default(), 16.0), State::Ready(_)));
+    assert!(matches!(screen.settled(FIRST, Look::default(), 16.0), ThumbnailState::Ready(_)));
 }
 
 #[test]

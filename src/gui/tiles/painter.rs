@@ -8,7 +8,7 @@ use egui::{Align, Color32, Mesh, Painter, Pos2, Rect, Shape, StrokeKind, Texture
 use super::sizes::SMALL_TILE;
 use crate::gui::language::t;
 use crate::gui::theme::{self, Palette, TILE_RADIUS, palette};
-use crate::gui::thumbnails::{Picture, State};
+use crate::gui::thumbnails::{Picture, ThumbnailState};
 use crate::gui::widgets::captions::{self, Captions, Text, one_line};
 use crate::model::Label;
 
@@ -54,7 +54,7 @@ impl TilePainter {
     }
 
     /// A thumbnail on its paper, as large as fits.
-    pub fn picture(&mut self, state: State, rect: Rect) {
+    pub fn picture(&mut self, state: ThumbnailState, rect: Rect) {
         if let Some(picture) = self.background(state, rect) {
             let scale = ((rect.size() - Vec2::splat(4.0)) / picture.size).min_elem();
             self.image(&picture, Rect::from_center_size(rect.center(), picture.size * scale), Color32::WHITE);
@@ -62,14 +62,14 @@ impl TilePainter {
     }
 
     /// Paints a thumbnail's paper and returns it, or paints what stands in for it.
-    pub(super) fn background(&mut self, state: State, rect: Rect) -> Option<Picture> {
+    pub(super) fn background(&mut self, state: ThumbnailState, rect: Rect) -> Option<Picture> {
         match state {
-            State::Ready(picture) => {
+            ThumbnailState::Ready(picture) => {
                 self.card(rect, picture.paper.unwrap_or(self.palette.card));
                 return Some(picture);
             }
-            State::Loading => self.card(rect, self.palette.card),
-            State::Failed => self.damage(rect, t!("failed")),
+            ThumbnailState::Loading => self.card(rect, self.palette.card),
+            ThumbnailState::Failed => self.damage(rect, t!("failed")),
         }
         None
     }

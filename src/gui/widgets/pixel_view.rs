@@ -18,7 +18,7 @@ const PADDING: f32 = 8.0;
 const LARGEST_PIXEL: f32 = 64.0;
 
 /// What a [`PixelView`] shows.
-pub struct Subject<'a> {
+pub struct ShownImage<'a> {
     /// As it is stored; values and coordinates come from this.
     pub image: &'a Image,
     /// As it is shown.
@@ -28,7 +28,7 @@ pub struct Subject<'a> {
     pub strokes: &'a [Vec<Point>],
 }
 
-impl Subject<'_> {
+impl ShownImage<'_> {
     /// Turns stored coordinates into shown ones, or shown ones back.
     fn turned(&self, point: Vec2) -> Vec2 {
         if self.look.transpose { point.yx() } else { point }
@@ -50,11 +50,11 @@ pub struct PixelView {
 }
 
 impl PixelView {
-    pub fn ui(&mut self, ui: &mut Ui, size: Vec2, subject: &Subject) {
+    pub fn ui(&mut self, ui: &mut Ui, size: Vec2, shown_image: &ShownImage) {
         let (frame, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, t!("The sample, enlarged")));
 
-        let fitting_scale = fitting_scale(ui, frame, subject.shown_size());
+        let fitting_scale = fitting_scale(ui, frame, shown_image.shown_size());
         if let Some(pointer) = response.hover_pos() {
             let doublings = ui.input(|input| input.zoom_delta()).log2();
             self.zoom_around(pointer - frame.center(), doublings, fitting_scale);
@@ -63,16 +63,16 @@ impl PixelView {
             *self = Self::default();
         }
         let scale = fitting_scale * self.zoom.exp2();
-        let image_size = subject.shown_size() * scale;
+        let image_size = shown_image.shown_size() * scale;
         let most_pan = ((image_size - frame.size()) / 2.0 + Vec2::splat(PADDING)).max(Vec2::ZERO);
         self.pan = (self.pan + response.drag_delta()).clamp(-most_pan, most_pan);
         let corner = (frame.center() + self.pan - image_size / 2.0).round_to_pixels(ui.pixels_per_point());
 
         let palette = palette(ui);
-        let paper = subject.paper.unwrap_or(palette.card);
+        let paper = shown_image.paper.unwrap_or(palette.card);
         ui.painter().rect(frame, theme::RADIUS, paper, (1.0, palette.line), StrokeKind::Inside);
         let enlarged =
-            Enlarged { subject, painter: ui.painter_at(frame.shrink(2.0)), palette, corner, scale };
+            Enlarged { shown_image, painter: ui.painter_at(frame.shrink(2.0)), palette, corner, scale };
         enlarged.paint_image();
         enlarged.paint_strokes();
         if let Some(pointer) = response.hover_pos() {
@@ -102,7 +102,7 @@ fn fitting_scale(ui: &Ui, frame: Rect, size: Vec2) -> f32 {
 
 /// A sample at its place on the screen in this frame.
 struct Enlarged<'a> {
-    subject: &'a Subject<'a>,
+    shown_image: &'a ShownImage<'a>,
     painter: Painter,
     palette: &'static Palette,
     corner: Pos2,
@@ -112,15 +112,15 @@ struct Enlarged<'a> {
 
 impl Enlarged<'_> {
     fn paint_image(&self) {
-        let place = Rect::from_min_size(self.corner, self.subject.shown_size() * self.scale);
+        let place = Rect::from_min_size(self.corner, self.shown_image.shown_size() * self.scale);
         let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        self.painter.image(self.subject.texture.id(), place, whole_texture, Color32::WHITE);
+        self.painter.image(self.shown_image.texture.id(), place, whole_texture, Color32::WHITE);
     }
 
     /// Each pen stroke, with its number where it starts.
     fn paint_strokes(&self) {
-        let on_screen = |&point: &Point| self.corner + self.subject.turned(point.into()) * self.scale;
-        for (number, stroke) in (1..).zip(self.subject.strokes) {
+        let on_screen = |&point: &Point| self.corner + self.shown_image.turned(point.into()) * self.scale;
+        for (number, stroke) in (1..).zip(self.shown_image.strokes) {
             let points: Vec<Pos2> = stroke.iter().map(on_screen).collect();
             let Some(&start) = points.first() else { continue };
             self.painter.line(points, (1.0, self.palette.accent));
@@ -138,7 +138,7 @@ impl Enlarged<'_> {
     /// Outlines the pixel under the pointer, and gives its value in a corner of `frame`.
     fn paint_pixel_under(&self, pointer: Pos2, frame: Rect) {
         let pixel = ((pointer - self.corner) / self.scale).floor();
-        let size = self.subject.shown_size();
+        let size = self.shown_image.shown_size();
         let is_inside = (0.0..size.x).contains(&pixel.x) && (0.0..size.y).contains(&pixel.y);
         if !is_inside {
             return;
@@ -146,9 +146,9 @@ impl Enlarged<'_> {
         let outline = Rect::from_min_size(self.corner + pixel * self.scale, Vec2::splat(self.scale));
         self.painter.rect_stroke(outline, 0, (1.0, self.palette.accent), StrokeKind::Outside);
 
-        let stored = self.subject.turned(pixel);
+        let stored = self.shown_image.turned(pixel);
         let (x, y) = (stored.x as usize, stored.y as usize);
-        let values: Vec<String> = self.subject.image.pixel(x, y).iter().map(u8::to_string).collect();
+        let values: Vec<String> = self.shown_image.image.pixel(x, y).iter().map(u8::to_string).collect();
         let text = format!("x {x}  y {y}  =  {}", values.join(", "));
         let galley = self.painter.layout_no_wrap(text, theme::text(theme::SMALL_TEXT), self.palette.text);
         let place = Align2::LEFT_BOTTOM.anchor_size(frame.left_bottom() + vec2(10.0, -8.0), galley.size());

@@ -14,7 +14,7 @@ use crate::gui::scene::Scene;
 use crate::gui::settings::Look;
 use crate::gui::task::Job;
 use crate::gui::thumbnails::crisp_texture;
-use crate::gui::widgets::pixel_view::{PixelView, Subject};
+use crate::gui::widgets::pixel_view::{PixelView, ShownImage};
 use crate::gui::widgets::{self, plot};
 use crate::model::{Image, SampleId, luma};
 
@@ -40,8 +40,10 @@ impl Overview {
         ui.label(widgets::strong(t!("Overview")));
         let mut classes: Vec<&ClassCount> = census.classes.iter().take(MOST_PLOTTED).collect();
         classes.sort_by_key(|class| Reverse(class.count));
-        let mut facts =
-            vec![(t!("Samples"), t!("{0}", census.samples)), (t!("Classes"), t!("{0}", census.classes.len()))];
+        let mut facts = vec![
+            (t!("Samples"), t!("{0}", census.samples)),
+            (t!("Classes"), t!("{0}", census.classes.len())),
+        ];
         if let (Some(commonest), Some(rarest)) = (classes.first(), classes.last()) {
             facts.push((t!("Per class"), t!("{0} to {1}", rarest.count, commonest.count)));
         }
@@ -92,8 +94,8 @@ impl Overview {
 fn show_mean(ui: &mut Ui, scene: &mut Scene, mean: &MeanImage, view: &mut PixelView) {
     let MeanImage { image, texture } = mean;
     let paper = Some(Color32::from_gray(luma(image.colour(0, 0))));
-    let subject = Subject { image, texture, look: Look::default(), paper, strokes: &[] };
-    view.ui(ui, vec2(ui.available_width(), 150.0), &subject);
+    let shown_image = ShownImage { image, texture, look: Look::default(), paper, strokes: &[] };
+    view.ui(ui, vec2(ui.available_width(), 150.0), &shown_image);
     if widgets::wide_button(ui, t!("Save the mean image…")).clicked() {
         let purpose = PathPurpose::SaveImage { image: image.clone(), file_name: "mean.png".to_owned() };
         scene.act(Action::AskForPath(purpose));
