@@ -48,7 +48,7 @@ pub use dataset::{
 pub use format::Place;
 pub use model::{
     ClassId, Column, ColumnName, ColumnType, Condition, Error, Finding, FindingKind, FnColumn, GlobPattern,
-    Image, Label, Message, OptionName, PartId, Resample, Result, SampleId, SampleRange, SampleSet, Split, Test,
-    Value, Wording,
+    Image, Label, Message, OptionName, PartId, Resample, Result, SampleId, SampleRange, SampleSet, Split,
+    Test, Value, Wording,
 };
 pub use system::{Folders, Progress};

@@ -254,7 +254,9 @@ impl<'a> Scan<'a> {
 
     /// Enforces the record limit, delivers a batch if one is due, and reports progress.
     pub fn checkpoint(&mut self, stored_position: u64) -> Result<()> {
-        if u64::from(self.entries) > limits::FREE_RECORDS.saturating_add(stored_position).min(limits::RECORDS as u64) {
+        if u64::from(self.entries)
+            > limits::FREE_RECORDS.saturating_add(stored_position).min(limits::RECORDS as u64)
+        {
             refuse!(
                 "Reading stopped after {0} records, more than a file of this size can hold.",
                 self.records
