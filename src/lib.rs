@@ -45,10 +45,11 @@ pub use dataset::{
     Census, Change, ClassCount, Dataset, Direction, Filter, Mark, MarkKind, Marks, NamedClasses, OpenOptions,
     Part, PassedOver, Review, Revision, Revisions, Sort, Term,
 };
-pub use format::Place;
+pub use format::{GivenShape, Place, ReadingOptions};
 pub use model::{
-    ClassId, Column, ColumnName, ColumnType, Condition, Error, Finding, FindingKind, FnColumn, GlobPattern,
-    Image, Label, Message, OptionName, PartId, Resample, Result, SampleId, SampleRange, SampleSet, Split, Test,
-    Value, Wording,
+    ClassId, Column, ColumnName, ColumnType, Condition, Decision, Error, Finding, FindingKind, FnColumn,
+    GlobPattern, Image, Label, Message, OptionName, PartId, Resample, Result, SampleId, SampleRange,
+    SampleSet, Split, Test, Topic, Value, Wording,
 };
+pub use source::TextEncoding;
 pub use system::{Folders, Progress};

@@ -6,8 +6,8 @@ use glyphscope::cli;
 fn main() -> ExitCode {
     use glyphscope::gui::{self, Launch};
 
-    cli::run(|cli::OpenArgs { paths, demo, class_names, rescan }| {
-        gui::open_window(Launch { paths, demo, class_names, rescan, system_dialogs: true })
+    cli::run(|cli::OpenArgs { paths, demo, reading, rescan }| {
+        gui::open_window(Launch { paths, demo, reading, rescan, system_dialogs: true })
     })
 }
 

@@ -49,7 +49,7 @@ pub fn generate(bench: &Bench) -> Result<Vec<PathBuf>> {
             .ok_or_else(|| String::from_utf8_lossy(&exported.stderr).into_owned())?;
     }
 
-    let options = OpenOptions { cache: bench.path("home/cache"), rescan: true, class_names: None };
+    let options = OpenOptions { cache: bench.path("home/cache"), rescan: true, ..Default::default() };
     let dataset = Dataset::open(std::slice::from_ref(&gnt), &options, &Progress::default())?;
     let mut file = BufWriter::new(File::create(&binfile)?);
     for id in dataset.samples() {

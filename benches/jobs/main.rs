@@ -59,7 +59,7 @@ impl Bench {
 
     fn run(&self, input: &Path) -> Result {
         let options =
-            glyphscope::OpenOptions { cache: self.path("home/cache"), rescan: false, class_names: None };
+            glyphscope::OpenOptions { cache: self.path("home/cache"), rescan: false, ..Default::default() };
         let dataset =
             glyphscope::Dataset::open(&[input.to_owned()], &options, &glyphscope::Progress::default())?;
         let samples = dataset.sample_count();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::export;
+use crate::format::ReadingOptions;
 use crate::model::Split;
 
 const EXIT_STATUS: &str =
@@ -91,12 +92,12 @@ pub struct OpenArgs {
     /// Use the built-in synthetic demo set
     #[arg(long, conflicts_with = "paths")]
     pub demo: bool,
-    /// Name numbered classes from this file, not from one beside the data
-    #[arg(long, value_name = "FILE")]
-    pub class_names: Option<PathBuf>,
     /// Scan every file afresh, and neither use nor write saved indexes
     #[arg(long)]
     pub rescan: bool,
+    /// How to read them.
+    #[command(flatten)]
+    pub reading: ReadingOptions,
 }
 
 #[derive(Args)]

@@ -160,11 +160,8 @@ impl<W: Write> Commands<W> {
     }
 
     fn index(&self, open: &OpenArgs) -> Result<Dataset> {
-        let options = OpenOptions {
-            rescan: open.rescan,
-            class_names: open.class_names.clone(),
-            ..OpenOptions::default()
-        };
+        let options =
+            OpenOptions { rescan: open.rescan, reading: open.reading.clone(), ..OpenOptions::default() };
         let paths = if open.demo { vec![demo::prepare(&options.cache)?] } else { open.paths.clone() };
         if paths.is_empty() {
             refuse!("Give a file, folder, zip or URL, or --demo.");

@@ -8,7 +8,7 @@ use super::chunked::Chunked;
 use super::classes::Classes;
 use super::part::Part;
 use super::passed_over::PassedOver;
-use crate::format::{ClassNames, PartPlan, ScanBatch};
+use crate::format::{ClassNames, PartPlan, ReadingOptions, ScanBatch};
 use crate::model::{
     Entry, EntryKind, Finding, FindingKind, Label, Message, PartId, Result, SampleId, SampleRange, SampleSet,
     limits, refuse,
@@ -19,6 +19,7 @@ use crate::model::{
 pub struct Index {
     /// The paths and addresses that were opened.
     pub sources: Vec<PathBuf>,
+    pub reading: ReadingOptions,
     pub parts: Vec<Part>,
     pub entries: Chunked<Entry>,
     pub classes: Arc<Classes>,

@@ -50,7 +50,7 @@ pub fn rows(text: &str) -> impl Iterator<Item = &str> {
 
 /// Reads the label map at `path`. A first row that `is_class` is never taken for a heading.
 pub fn read(path: &Path, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-    let source = Listing::new(Path::new("")).single(path)?;
+    let source = Listing::new(Path::new(""), None).single(path)?;
     match read_text(&source)? {
         (text, encoding) if encoding == UTF_8 => parse(&source, &text, is_class),
         _ => Err(not_utf_8(&source)),

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::format::{PartInfo, PartPlan, Reader};
-use crate::model::{Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Value};
+use crate::model::{
+    Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Topic, Value,
+};
 
 /// Records that one reader serves: a file, an IDX pair or a folder of images.
 #[derive(Clone)]
@@ -88,6 +90,13 @@ impl Part {
     /// What was assumed or changed in order to show it.
     pub fn notes(&self) -> &[Message] {
         &self.info.notes
+    }
+
+    /// Where one thing about it came from, as a phrase such as "the names of the folders".
+    pub fn origin_of(&self, topic: Topic) -> Option<&Message> {
+        let latest =
+            self.plan.decisions.iter().chain(&self.info.decisions).rfind(|decision| decision.topic == topic);
+        latest.map(|decision| &decision.origin)
     }
 
     /// The unpacked size of its file, once it has been scanned to the end. A folder has none.

@@ -11,7 +11,7 @@ use super::overlay::Overlay;
 use super::part::Part;
 use super::passed_over::PassedOver;
 use super::revision::{Revision, Revisions};
-use crate::format::Place;
+use crate::format::{Place, ReadingOptions};
 use crate::model::{
     ClassId, Column, Entry, Finding, FindingKind, Label, Message, PartId, SampleId, SampleRange, SampleSet,
     Split,
@@ -81,6 +81,11 @@ impl Dataset {
     /// The paths and addresses that were opened. Addresses lack their passwords and queries.
     pub fn sources(&self) -> &[PathBuf] {
         &self.index.sources
+    }
+
+    /// The choices that it was opened with.
+    pub fn reading_options(&self) -> &ReadingOptions {
+        &self.index.reading
     }
 
     /// Whether indexing ran to the end.

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use clap::{Arg, Args, Command, ValueHint};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::options::Options;
@@ -15,21 +15,7 @@ use super::size::Size;
 impl Options {
     /// The flags that parse into these options. Those that have their default are left out.
     pub fn arguments(&self) -> Vec<String> {
-        let values = json!(self.without_idle_options());
-        let defaults = json!(Self::default());
-        let mut arguments = Vec::new();
-        for definition in Self::augment_args(Command::new("export")).get_arguments() {
-            let field = definition.get_id().as_str();
-            if values[field] == defaults[field] && !definition.is_required_set() {
-                continue;
-            }
-            let flag = definition.get_long().expect("every option has a long flag");
-            arguments.push(format!("--{flag}"));
-            if definition.get_action().takes_values() {
-                arguments.push(value_argument(definition, &values[field]));
-            }
-        }
-        arguments
+        arguments_for(&self.without_idle_options())
     }
 
     /// An option that only qualifies another does nothing alone, but the parser would refuse it.
@@ -43,6 +29,25 @@ impl Options {
         }
         options
     }
+}
+
+/// The flags that parse into `options`. Those that have their default are left out.
+pub fn arguments_for<T: Args + Default + Serialize>(options: &T) -> Vec<String> {
+    let values = json!(options);
+    let defaults = json!(T::default());
+    let mut arguments = Vec::new();
+    for definition in T::augment_args(Command::new("export")).get_arguments() {
+        let field = definition.get_id().as_str();
+        if values[field] == defaults[field] && !definition.is_required_set() {
+            continue;
+        }
+        let flag = definition.get_long().expect("every option has a long flag");
+        arguments.push(format!("--{flag}"));
+        if definition.get_action().takes_values() {
+            arguments.push(value_argument(definition, &values[field]));
+        }
+    }
+    arguments
 }
 
 /// A serialized value as it is typed.

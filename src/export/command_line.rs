@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::arguments::path_argument;
+use super::arguments::{arguments_for, path_argument};
 use super::options::Options;
 use crate::dataset::Dataset;
 use crate::system::platform::shell_quoted;
@@ -20,6 +20,7 @@ pub fn command_line(
 ) -> String {
     let mut words = vec!["glyphscope".to_owned(), "export".to_owned()];
     words.extend(dataset.sources().iter().map(|path| path_argument(path)));
+    words.extend(arguments_for(dataset.reading_options()));
     words.extend_from_slice(filter);
     words.extend(options.arguments());
     for &(flag, path) in files {

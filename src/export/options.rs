@@ -5,10 +5,11 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::size::Size;
 use crate::model::Resample;
+use crate::model::file_name::lossy_path;
 
 /// The format that an export is written in.
 #[allow(missing_docs, reason = "clap would print a variant's comment in the help")]
@@ -125,9 +126,4 @@ pub struct Options {
     /// Compress each file with gzip
     #[arg(long, help_heading = "TFRecord")]
     pub gzip: bool,
-}
-
-/// A path need not be UTF-8, and JSON must be.
-fn lossy_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
 }

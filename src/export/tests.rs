@@ -24,7 +24,7 @@ fn open() -> (TempDir, Dataset) {
         fs::create_dir(folder).unwrap();
         fs::write(folder.join("a[1].gnt"), demo::writer_file(writer, "安完宿守宝宙实宰-".chars())).unwrap();
     }
-    let options = OpenOptions { cache: home.path().into(), rescan: true, class_names: None };
+    let options = OpenOptions { cache: home.path().into(), rescan: true, ..Default::default() };
     let dataset = Dataset::open(&paths, &options, &Progress::default()).unwrap();
     (home, dataset)
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::options::ReadingOptions;
 use super::plan::PartPlan;
 use crate::model::{Finding, Message};
 use crate::source::{Input, Listing, Source};
@@ -38,6 +39,7 @@ pub enum Identity {
 
 /// What formats may look at while they open their files, and where they leave the results.
 pub struct Opening<'a> {
+    pub options: &'a ReadingOptions,
     /// Finds the files beside one that was opened, such as its label file.
     pub listing: &'a Listing,
     /// Tells what such a file is.
@@ -45,6 +47,8 @@ pub struct Opening<'a> {
     pub plans: Vec<PartPlan>,
     /// About files that are used in spite of a fault.
     pub findings: Vec<Finding>,
+    /// About the opening as a whole, such as an offer to read the files in another way.
+    pub notes: Vec<Message>,
     pub set_aside: Vec<(PathBuf, SetAside)>,
 }
 
@@ -54,13 +58,29 @@ pub enum SetAside {
     CopyOf(PathBuf),
     /// It is of the format, and nothing suggests that it holds samples or labels.
     Stray(Message),
-    /// It should have given samples or labels, and cannot.
+    /// It should have given samples or labels, and is damaged or no data at all.
     Unusable(Message),
+    /// It is sound and seems to hold samples, which are not read.
+    UnusedSamples(Message),
+    /// It is sound and seems to hold labels, which no sample gets.
+    UnusedLabels(Message),
 }
 
 impl<'a> Opening<'a> {
-    pub fn new(listing: &'a Listing, identify: fn(&Arc<Source>) -> Identity) -> Self {
-        Self { listing, identify, plans: Vec::new(), findings: Vec::new(), set_aside: Vec::new() }
+    pub fn new(
+        options: &'a ReadingOptions,
+        listing: &'a Listing,
+        identify: fn(&Arc<Source>) -> Identity,
+    ) -> Self {
+        Self {
+            options,
+            notes: Vec::new(),
+            listing,
+            identify,
+            plans: Vec::new(),
+            findings: Vec::new(),
+            set_aside: Vec::new(),
+        }
     }
 
     pub fn set_aside(&mut self, file: &Source, why: SetAside) {

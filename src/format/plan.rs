@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::reader::Reader;
 use super::scan::{Scan, ScanBatch};
-use crate::model::{PartColumn, Result, Split};
+use crate::model::{Decision, Message, PartColumn, Result, Split, Topic};
 use crate::source::Source;
 use crate::system::Progress;
 
@@ -29,6 +29,8 @@ pub struct PartPlan {
     /// Where to look for a class-name file; `None` for a format whose classes need no names.
     pub names_folder: Option<NamesFolder>,
     pub class_names: Option<ClassNames>,
+    /// Where its labels and the like come from. The scan may add more.
+    pub decisions: Vec<Decision>,
     /// Whether the format promises dark ink on white paper.
     pub has_white_paper: bool,
 }
@@ -63,8 +65,14 @@ impl PartPlan {
             columns: Vec::new(),
             names_folder: Some(NamesFolder::new(file.folder().to_owned())),
             class_names: None,
+            decisions: Vec::new(),
             has_white_paper: false,
         }
+    }
+
+    /// Says where one thing about the part comes from, in place of anything said before.
+    pub fn decide(&mut self, topic: Topic, origin: Message) {
+        self.decisions.push(Decision { topic, origin });
     }
 
     /// The files that hold its records, and then its label file.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::layout::PixelLayout;
 use super::scan::Scan;
 use crate::model::pen::Point;
-use crate::model::{Entry, Error, Image, Message, Result};
+use crate::model::{Entry, Error, Image, Label, Message, Result};
 use crate::source::{Fault, Input, Source};
 
 /// Pixels, or why a record has none to give.
@@ -52,6 +52,12 @@ pub trait Reader: Send + Sync {
     /// What a record holds besides its pixels and label.
     fn details(&self, _record: &[u8]) -> Details {
         Details::default()
+    }
+
+    /// How Glyphscope read a record when review files had version 1, where that differs from today.
+    /// Their fingerprints are of that reading, and their marks must still find their samples.
+    fn version_1_reading(&self, _record: &[u8], _entry: &Entry, _layout: &PixelLayout) -> Version1Reading {
+        Version1Reading::default()
     }
 
     /// A text that changes whenever a scan might give another result. Without one, no index is saved.
@@ -140,6 +146,15 @@ impl RecordBytes {
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
+}
+
+/// See [`Reader::version_1_reading`].
+#[derive(Default)]
+pub struct Version1Reading {
+    /// The pixels as they were stored and decoded then, if they were others.
+    pub image: Option<Image>,
+    /// The labels that the record may have had then, besides today's and none.
+    pub labels: Vec<Label>,
 }
 
 /// Where a record lies, as users see it.

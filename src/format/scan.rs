@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{PixelLayout, ValueRange, record_changed};
 use crate::model::{
-    Entry, EntryKind, Error, Finding, FindingKind, Label, Message, PartColumn, Result, SampleId, Shape,
-    limits, msg, refuse,
+    Decision, Entry, EntryKind, Error, Finding, FindingKind, Label, Message, PartColumn, Result, SampleId,
+    Shape, Topic, limits, msg, refuse,
 };
 use crate::source::{Fault, Input, Source};
 use crate::system::Progress;
@@ -27,6 +27,7 @@ pub struct PartInfo {
     pub layout: PixelLayout,
     /// What was assumed or changed in order to show the part.
     pub notes: Vec<Message>,
+    pub decisions: Vec<Decision>,
     /// The unpacked size of its file, once it is known.
     pub file_size: Option<u64>,
 }
@@ -226,6 +227,12 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Says where one thing about the part comes from, in place of anything said before.
+    pub fn decide(&mut self, topic: Topic, origin: Message) {
+        self.info.decisions.retain(|earlier| earlier.topic != topic);
+        self.info.decisions.push(Decision { topic, origin });
+    }
+
     pub fn add_column(&mut self, column: PartColumn) {
         self.batch.columns.push(column);
     }
@@ -254,7 +261,9 @@ impl<'a> Scan<'a> {
 
     /// Enforces the record limit, delivers a batch if one is due, and reports progress.
     pub fn checkpoint(&mut self, stored_position: u64) -> Result<()> {
-        if u64::from(self.entries) > limits::FREE_RECORDS.saturating_add(stored_position).min(limits::RECORDS as u64) {
+        if u64::from(self.entries)
+            > limits::FREE_RECORDS.saturating_add(stored_position).min(limits::RECORDS as u64)
+        {
             refuse!(
                 "Reading stopped after {0} records, more than a file of this size can hold.",
                 self.records

@@ -50,7 +50,10 @@ pub enum Action {
     Open(Vec<PathBuf>),
     AskForPath(PathPurpose),
     /// Copies `text`, and shows `confirmation` in the status bar.
-    CopyText { text: String, confirmation: Message },
+    CopyText {
+        text: String,
+        confirmation: Message,
+    },
     /// Opens the export dialog for one part, in the format that it came in.
     Repair(PartId, Target),
     Set(Setting),

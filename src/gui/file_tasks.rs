@@ -26,7 +26,10 @@ pub enum FileEvent {
     PathMustBeTyped(PathPurpose),
     PathNeeded(PathPurpose),
     /// The marks hold only for the index that they were matched to.
-    ReviewLoaded { review: Review, index: Revision },
+    ReviewLoaded {
+        review: Review,
+        index: Revision,
+    },
     /// With a word for the status bar.
     Done(Message),
 }

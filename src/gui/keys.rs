@@ -69,7 +69,9 @@ fn press_for(event: &Event, focus: Focus, tabs: &[Tab]) -> Option<KeyPress> {
 }
 
 fn bindings() -> impl Iterator<Item = (Command, &'static KeyboardShortcut)> {
-    Command::ALL.iter().flat_map(|&command| command.shortcuts().iter().map(move |shortcut| (command, shortcut)))
+    Command::ALL
+        .iter()
+        .flat_map(|&command| command.shortcuts().iter().map(move |shortcut| (command, shortcut)))
 }
 
 /// The key that an event stands for. A mouse's side buttons go back and forward.
@@ -112,7 +114,8 @@ mod tests {
 
     #[test]
     fn no_key_has_two_meanings() {
-        let of_tabs = (0..9).filter_map(|position| Tab::new(ViewId::SAMPLES, String::new(), position).shortcut);
+        let of_tabs =
+            (0..9).filter_map(|position| Tab::new(ViewId::SAMPLES, String::new(), position).shortcut);
         let keys: Vec<_> = bindings().map(|(_, shortcut)| *shortcut).chain(of_tabs).collect();
         assert_eq!(keys.iter().collect::<HashSet<_>>().len(), keys.len());
     }

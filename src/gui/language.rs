@@ -59,6 +59,12 @@ fn translate(english: &str) -> &str {
 /// The name of the control that sets an option.
 pub fn control_name(option: OptionName) -> String {
     match option {
+        OptionName::ClassNames => t!("Class names"),
+        OptionName::LabelFile => t!("Label list"),
+        OptionName::LabelColumn => t!("Label column"),
+        OptionName::LabelPattern => t!("Label pattern"),
+        OptionName::Encoding => t!("Text encoding"),
+        OptionName::Shape => t!("Image shape"),
         OptionName::Class => t!("Filter"),
         OptionName::ToPng => t!("PNG folders"),
         OptionName::ToTfrecord => "TFRecord".to_owned(),

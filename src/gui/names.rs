@@ -24,6 +24,8 @@ pub fn finding(kind: FindingKind) -> String {
         FindingKind::BadLabel => t!("bad label"),
         FindingKind::CountMismatch => t!("counts differ"),
         FindingKind::Checksum => t!("failed checksum"),
+        FindingKind::Unused => t!("unused"),
+        FindingKind::Missing => t!("missing"),
         FindingKind::Zeroed => t!("zeroed"),
         FindingKind::Blank => t!("blank"),
         FindingKind::Duplicate => t!("duplicate"),

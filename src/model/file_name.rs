@@ -1,5 +1,14 @@
 //! File names: taking them apart, and making safe ones from text that came from a file.
 
+use std::path::PathBuf;
+
+use serde::{Serialize, Serializer};
+
+/// Serializes a path as text. A path need not be UTF-8, and JSON must be.
+pub fn lossy_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
+}
+
 /// `a.gnt.gz` as `a.gnt`.
 pub fn without_compression(name: &str) -> &str {
     match name.rsplit_once('.') {

@@ -20,6 +20,10 @@ pub enum FindingKind {
     CountMismatch,
     /// A checksum that fails.
     Checksum,
+    /// A file that seems to hold samples or labels was not used.
+    Unused,
+    /// A shard, or an image that a label list names, is not there.
+    Missing,
     /// A run of zero bytes on white paper.
     Zeroed,
     /// An image of one colour.
@@ -42,6 +46,8 @@ impl FindingKind {
         Self::BadLabel,
         Self::CountMismatch,
         Self::Checksum,
+        Self::Unused,
+        Self::Missing,
         Self::Zeroed,
         Self::Blank,
         Self::Duplicate,
@@ -63,6 +69,8 @@ impl FindingKind {
             Self::BadLabel => "bad-label",
             Self::CountMismatch => "count-mismatch",
             Self::Checksum => "checksum",
+            Self::Unused => "unused",
+            Self::Missing => "missing",
             Self::Zeroed => "zeroed",
             Self::Blank => "blank",
             Self::Duplicate => "duplicate",

@@ -3,6 +3,7 @@
 
 mod column;
 mod condition;
+mod decision;
 mod entry;
 mod error;
 pub mod file_name;
@@ -23,6 +24,7 @@ mod value;
 
 pub use column::{Column, ColumnName, ColumnType, FnColumn, PartColumn, TagColumn};
 pub use condition::{Condition, GlobPattern, Test};
+pub use decision::{Decision, Topic};
 pub use entry::{Entry, EntryKind};
 pub(crate) use error::refuse;
 pub use error::{Error, Result};

@@ -9,6 +9,18 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OptionName {
+    /// The class-name file.
+    ClassNames,
+    /// The list to take labels from.
+    LabelFile,
+    /// The column to take labels from.
+    LabelColumn,
+    /// The pattern that finds the label in a path.
+    LabelPattern,
+    /// The encoding of text files and zip names.
+    Encoding,
+    /// The shape of raw pixels.
+    Shape,
     /// The filter by class.
     Class,
     /// Export as PNG folders.
@@ -47,6 +59,12 @@ impl OptionName {
     /// The name of the option's field, and its value if this stands for one.
     pub fn field_and_value(self) -> (&'static str, Option<&'static str>) {
         match self {
+            Self::ClassNames => ("class_names", None),
+            Self::LabelFile => ("label_file", None),
+            Self::LabelColumn => ("label_column", None),
+            Self::LabelPattern => ("label_pattern", None),
+            Self::Encoding => ("encoding", None),
+            Self::Shape => ("shape", None),
             Self::Class => ("class", None),
             Self::ToPng => ("to", Some("png")),
             Self::ToTfrecord => ("to", Some("tfrecord")),

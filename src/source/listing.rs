@@ -14,11 +14,14 @@ use super::disk::{DiskFile, OpenFiles};
 use super::listed::{Listed, Skip, is_clutter, natural_order};
 use super::named::{Root, Source};
 use super::scratch::Scratch;
+use super::text_encoding::TextEncoding;
 use crate::model::{Error, Result, msg};
 use crate::system::Progress;
 
 /// Lists the files of one dataset, each once.
 pub struct Listing {
+    /// The encoding of text files and of unflagged zip names, if the user has named one.
+    pub encoding: Option<TextEncoding>,
     scratch: Arc<Scratch>,
     open_files: Arc<OpenFiles>,
     /// The path without links of each file that has been listed.
@@ -29,8 +32,9 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(scratch_folder: &Path) -> Self {
+    pub fn new(scratch_folder: &Path, encoding: Option<TextEncoding>) -> Self {
         Self {
+            encoding,
             scratch: Arc::new(Scratch::new(scratch_folder.to_owned())),
             open_files: Arc::default(),
             seen: FxHashSet::default(),

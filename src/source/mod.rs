@@ -11,6 +11,7 @@ mod named;
 mod packed;
 mod scratch;
 mod storage;
+mod text_encoding;
 mod unpack;
 pub mod zip;
 
@@ -20,4 +21,5 @@ pub use input::Input;
 pub use listed::{Listed, Skip};
 pub use listing::Listing;
 pub use named::Source;
+pub use text_encoding::TextEncoding;
 pub use unpack::Codec;

@@ -154,7 +154,9 @@ fn fate_of_data(path: &Path, format: &dyn format::Format, uses: &FileUses) -> Fa
     match uses.why_set_aside.get(path) {
         Some(SetAside::CopyOf(original)) => Fate::Copy(msg!("It is a copy of {0}.", original)),
         Some(SetAside::Stray(why)) => Fate::Stray(why.clone()),
-        Some(SetAside::Unusable(why)) => Fate::Lost(why.clone()),
+        Some(SetAside::Unusable(why) | SetAside::UnusedSamples(why) | SetAside::UnusedLabels(why)) => {
+            Fate::Lost(why.clone())
+        }
         None if format::is_picture_format(format) => {
             Fate::Picture(msg!("It is a picture beside other data."))
         }

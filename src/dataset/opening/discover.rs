@@ -9,7 +9,7 @@ use super::account::{Account, FileUses};
 use super::inventory::Inventory;
 use super::options::OpenOptions;
 use super::{class_names, fetch, names_file};
-use crate::format::{self, FORMATS, Opening, PartPlan};
+use crate::format::{self, FORMATS, Opening, PartPlan, ReadingOptions};
 use crate::model::{Error, Result};
 use crate::source::{Download, Listing, Source, as_url};
 use crate::system::Progress;
@@ -23,9 +23,9 @@ pub struct Discovery {
 }
 
 pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -> Result<Discovery> {
-    let mut listing = Listing::new(&options.cache);
+    let mut listing = Listing::new(&options.cache, options.reading.encoding);
     // Read first, so that a mistake in it shows before a long download.
-    let chosen_names = match &options.class_names {
+    let chosen_names = match &options.reading.class_names {
         Some(path) => Some(class_names::read(&listing.single(path)?)?),
         None => None,
     };
@@ -49,27 +49,31 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
         });
     }
 
-    let Opening { mut plans, findings, set_aside, .. } = open_parts(&inventories, &listing);
+    let Opening { mut plans, findings, mut notes, set_aside, .. } =
+        open_parts(&inventories, &options.reading, &listing);
     sort_as_listed(&mut plans, &inventories);
-    let mut name_notes = Vec::new();
     let name_files = match chosen_names {
         Some(names) => {
             for plan in &mut plans {
                 plan.class_names = Some(names.clone());
             }
-            options.class_names.iter().cloned().collect()
+            options.reading.class_names.iter().cloned().collect()
         }
-        None => names_file::find_and_apply(&mut plans, &listing, &mut name_notes),
+        None => names_file::find_and_apply(&mut plans, &listing, &mut notes),
     };
     account.settle(&inventories, FileUses::new(&plans, &name_files, &set_aside));
     account.findings.extend(findings);
-    account.notes.extend(name_notes);
+    account.notes.extend(notes);
     Ok(Discovery { sources, plans, account })
 }
 
 /// Lets each format group its own files into parts.
-fn open_parts<'a>(inventories: &[Inventory], listing: &'a Listing) -> Opening<'a> {
-    let mut opening = Opening::new(listing, format::identify);
+fn open_parts<'a>(
+    inventories: &[Inventory],
+    options: &'a ReadingOptions,
+    listing: &'a Listing,
+) -> Opening<'a> {
+    let mut opening = Opening::new(options, listing, format::identify);
     for &format in FORMATS {
         let mut files: Vec<Arc<Source>> = Vec::new();
         for inventory in inventories {

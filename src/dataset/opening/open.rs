@@ -33,6 +33,7 @@ impl Dataset {
         let found = discover(paths, options, progress)?;
         let mut index = Index {
             sources: found.sources,
+            reading: options.reading.clone(),
             notes: found.account.notes,
             passed_over: found.account.passed_over.into(),
             ..Index::default()
@@ -65,7 +66,8 @@ fn scan_in_order<'a>(
     progress: &Progress,
     mut consume: impl FnMut(&Arc<PartPlan>, ScanBatch) -> Result<()>,
 ) -> Result<()> {
-    progress.begin(msg!("Indexing"), plans.iter().map(|plan| plan.stored_size()).fold(0, u64::saturating_add));
+    progress
+        .begin(msg!("Indexing"), plans.iter().map(|plan| plan.stored_size()).fold(0, u64::saturating_add));
     let saved_indexes = SavedIndexes::new(options);
     let scan = |plan: &'a Arc<PartPlan>, deliver: &mut dyn FnMut(_)| {
         // A scan fails only when it is cancelled, which `progress` tells the consumer too.

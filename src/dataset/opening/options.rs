@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::format::ReadingOptions;
 use crate::system::Folders;
 
 /// How to open a dataset.
@@ -11,12 +12,12 @@ pub struct OpenOptions {
     pub cache: PathBuf,
     /// Scan every file, and neither use nor write saved indexes.
     pub rescan: bool,
-    /// A file of class names to use instead of any found beside the data.
-    pub class_names: Option<PathBuf>,
+    /// Choices that override what would be guessed.
+    pub reading: ReadingOptions,
 }
 
 impl Default for OpenOptions {
     fn default() -> Self {
-        Self { cache: Folders::of_user().cache, rescan: false, class_names: None }
+        Self { cache: Folders::of_user().cache, rescan: false, reading: ReadingOptions::default() }
     }
 }

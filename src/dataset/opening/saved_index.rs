@@ -16,7 +16,7 @@ use crate::model::Result;
 use crate::system::Progress;
 
 /// Raise this whenever a scan or its encoding changes.
-const ENCODING_VERSION: u32 = 2;
+const ENCODING_VERSION: u32 = 3;
 /// Smaller files scan as fast as an index loads.
 const SMALLEST_PART: u64 = 1 << 20;
 /// All of HWDB takes about an eighth of this.
@@ -25,13 +25,15 @@ const FOLDER_BYTES: u64 = 512 << 20;
 pub struct SavedIndexes {
     /// `None` if none are to be used or written.
     folder: Option<PathBuf>,
+    /// The reading options as text. A scan under other options may give another result.
+    options: String,
     has_grown: AtomicBool,
 }
 
 impl SavedIndexes {
     pub fn new(options: &OpenOptions) -> Self {
         let folder = if options.rescan { None } else { Some(options.cache.join("index")) };
-        Self { folder, has_grown: AtomicBool::new(false) }
+        Self { folder, options: format!("{:?}", options.reading), has_grown: AtomicBool::new(false) }
     }
 
     /// Delivers a part's batches from its saved index, or else from a scan that is then saved.
@@ -101,8 +103,12 @@ impl SavedIndexes {
             Some(file) => file.version()?,
             None => String::new(),
         };
-        let key =
-            format!("{} {ENCODING_VERSION} {} {records} {labels}", env!("CARGO_PKG_VERSION"), plan.name);
+        let key = format!(
+            "{} {ENCODING_VERSION} {} {records} {labels} {}",
+            env!("CARGO_PKG_VERSION"),
+            plan.name,
+            self.options
+        );
         Some(folder.join(format!("{:032x}", xxh3_128(key.as_bytes()))))
     }
 }

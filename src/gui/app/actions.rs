@@ -128,7 +128,9 @@ impl App {
         self.confirmation = None;
         match answer {
             PromptAnswer::Path(purpose, path) => self.use_paths(ctx, purpose, vec![path]),
-            PromptAnswer::Label(label) => self.apply(ctx, DataAction::Mark(Some(Mark::Relabel(label))).into()),
+            PromptAnswer::Label(label) => {
+                self.apply(ctx, DataAction::Mark(Some(Mark::Relabel(label))).into())
+            }
             PromptAnswer::Record(record) => {
                 if let Some(workspace) = &mut self.workspace {
                     workspace.go_to_record(ctx, record)?;
@@ -158,7 +160,8 @@ impl App {
         let session = &workspace.session;
         match (purpose, &mut self.export) {
             (PathPurpose::ClassNames, _) => {
-                let request = OpenRequest { class_names: Some(path), ..session.request.clone() };
+                let mut request = session.request.clone();
+                request.reading.class_names = Some(path);
                 self.open(ctx, request);
             }
             (PathPurpose::LoadReview, _) => self.file_tasks.load_review(session.dataset().clone(), path),

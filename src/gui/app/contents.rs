@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Context, ViewportCommand};
 
 use super::leaving::{Destination, Leaving, LeavingStep};
+use crate::format::ReadingOptions;
 use crate::gui::dialogs::{ExportDialog, Prompt, Sheet};
 use crate::gui::file_tasks::FileTasks;
 use crate::gui::panels::Welcome;
@@ -25,8 +26,8 @@ pub struct Launch {
     pub paths: Vec<PathBuf>,
     /// Open the demo set.
     pub demo: bool,
-    /// A file of class names.
-    pub class_names: Option<PathBuf>,
+    /// How to read them.
+    pub reading: ReadingOptions,
     /// Ignore saved indexes.
     pub rescan: bool,
     /// Use the system's file dialogs. Without them, paths are typed.
@@ -66,8 +67,8 @@ impl App {
 
         let mut workspace = None;
         if launch.demo || !launch.paths.is_empty() {
-            let Launch { paths, class_names, rescan, .. } = launch;
-            workspace = Some(Workspace::open(ctx, OpenRequest { paths, class_names, rescan }, &folders));
+            let Launch { paths, reading, rescan, .. } = launch;
+            workspace = Some(Workspace::open(ctx, OpenRequest { paths, reading, rescan }, &folders));
         }
         Self {
             folders,

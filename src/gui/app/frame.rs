@@ -50,10 +50,12 @@ impl App {
         }
 
         let tabs = self.tabs();
-        let allowed: Vec<Command> = Command::ALL.iter().copied().filter(|&command| self.allows(command)).collect();
+        let allowed: Vec<Command> =
+            Command::ALL.iter().copied().filter(|&command| self.allows(command)).collect();
         let top_bar = TopBar { settings: &self.settings, allowed: &allowed, tabs: &tabs };
         if let Some(workspace) = &mut self.workspace {
-            let status = workspace.draw(ui, &top_bar, self.confirmation.as_deref(), &mut self.export, &mut actions);
+            let status =
+                workspace.draw(ui, &top_bar, self.confirmation.as_deref(), &mut self.export, &mut actions);
             status.trace(self.status);
             self.status = status;
         } else {

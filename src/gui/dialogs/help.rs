@@ -8,8 +8,11 @@ use crate::gui::language::t;
 use crate::gui::tab::Tab;
 use crate::gui::{theme, widgets};
 
-const THIRD_PARTY_NOTICES: &str =
-    concat!(include_str!("../../../assets/third-party.txt"), "\n", include_str!("../../../assets/fonts/OFL.txt"));
+const THIRD_PARTY_NOTICES: &str = concat!(
+    include_str!("../../../assets/third-party.txt"),
+    "\n",
+    include_str!("../../../assets/fonts/OFL.txt")
+);
 
 const GROUPS_BY_COLUMN: [&[CommandGroup]; 3] = [
     &[CommandGroup::Open, CommandGroup::Edit, CommandGroup::Help],
@@ -71,9 +74,14 @@ pub fn about(ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let lines: Vec<&str> = THIRD_PARTY_NOTICES.lines().collect();
     let line_height = ui.text_style_height(&TextStyle::Monospace);
-    ScrollArea::both().max_height(320.0).auto_shrink(false).show_rows(ui, line_height, lines.len(), |ui, visible| {
-        for &line in &lines[visible] {
-            ui.add(Label::new(RichText::new(line).monospace()).extend());
-        }
-    });
+    ScrollArea::both().max_height(320.0).auto_shrink(false).show_rows(
+        ui,
+        line_height,
+        lines.len(),
+        |ui, visible| {
+            for &line in &lines[visible] {
+                ui.add(Label::new(RichText::new(line).monospace()).extend());
+            }
+        },
+    );
 }

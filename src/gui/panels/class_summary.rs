@@ -48,7 +48,9 @@ pub fn print_and_mean(ui: &mut Ui, scene: &mut Scene, label: &Label, side: f32, 
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
         let state = scene.thumbnails.get(mean, scene.settings.look, side * ui.pixels_per_point());
         TilePainter::new(ui, rect).picture(state, rect);
-        response.on_hover_text(t!("The class's mean image, from up to 256 of its samples, with its contrast raised"));
+        response.on_hover_text(t!(
+            "The class's mean image, from up to 256 of its samples, with its contrast raised"
+        ));
     }
 }
 

@@ -45,7 +45,8 @@ impl FileList {
         if let Some(row) = self.newly_chosen_row(scene, &rows)
             && !ui.ui_contains_pointer()
         {
-            list = list.vertical_scroll_offset((row as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
+            list =
+                list.vertical_scroll_offset((row as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
         }
         let indent = if matches!(rows.first(), Some(FileRow::Split(_))) { INDENT } else { 0.0 };
         list.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
@@ -100,7 +101,14 @@ impl FileList {
         let (rect, response) = row(ui, scene, split.map(Term::split), &name, Some(count));
         let (arrow_room, name_room) = rect.split_left_right_at_x(rect.left() + INDENT);
         let colour = palette(ui).text;
-        widgets::line(ui, name_room, Align::Min, names::capitalised(&name), theme::strong(theme::TEXT), colour);
+        widgets::line(
+            ui,
+            name_room,
+            Align::Min,
+            names::capitalised(&name),
+            theme::strong(theme::TEXT),
+            colour,
+        );
 
         let is_folded = self.folded.contains(&split);
         let arrow = ui.interact(arrow_room, response.id.with("fold"), Sense::click());
@@ -147,7 +155,13 @@ fn unopened_row(ui: &mut Ui, scene: &mut Scene, finding: &Finding) {
 }
 
 /// A row with its count, which filters by `term` when clicked. Returns the room for its name.
-fn row(ui: &mut Ui, scene: &mut Scene, term: Option<Term>, name: &str, count: Option<usize>) -> (Rect, Response) {
+fn row(
+    ui: &mut Ui,
+    scene: &mut Scene,
+    term: Option<Term>,
+    name: &str,
+    count: Option<usize>,
+) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     let is_chosen = term.as_ref().is_some_and(|term| scene.browse.filter().terms.contains(term));
     response.widget_info(|| WidgetInfo::selected(Role::TreeItem, true, is_chosen, name));

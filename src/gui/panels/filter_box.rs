@@ -1,8 +1,8 @@
 //! The filter box: chips for what is chosen, and offers for what is being typed.
 
 use egui::{
-    Align, Context, Event, Frame, Id, ImeEvent, Key, Layout, Modifiers, Rect, Response, Sense, StrokeKind, TextEdit,
-    Ui, UiBuilder, vec2,
+    Align, Context, Event, Frame, Id, ImeEvent, Key, Layout, Modifiers, Rect, Response, Sense, StrokeKind,
+    TextEdit, Ui, UiBuilder, vec2,
 };
 
 use super::offer_list;
@@ -143,7 +143,9 @@ impl FilterBox {
     }
 
     fn update_offers(&mut self, scene: &Scene) {
-        let (Some(census), Some(labels)) = (scene.session.census(), scene.session.census_revision()) else { return };
+        let (Some(census), Some(labels)) = (scene.session.census(), scene.session.census_revision()) else {
+            return;
+        };
         let key = OffersKey { text: self.text.clone(), labels };
         if key == self.offers_key {
             return;
@@ -151,7 +153,8 @@ impl FilterBox {
         if key.text != self.offers_key.text {
             self.highlighted = 0;
         }
-        self.offers = if self.has_text() { search::offers(scene.dataset(), census, &self.text) } else { Vec::new() };
+        self.offers =
+            if self.has_text() { search::offers(scene.dataset(), census, &self.text) } else { Vec::new() };
         self.offers_key = key;
     }
 
@@ -170,7 +173,8 @@ fn chips(ui: &mut Ui, scene: &mut Scene) {
     for (position, &term) in terms.iter().enumerate() {
         let remaining = terms.len() - position;
         if position > 0 && remaining > 1 && ui.available_width() < TYPING_ROOM {
-            let rest = chip(ui, &format!("+{}", grouped(remaining as u64))).accessible_name(Command::ClearFilter.name());
+            let rest = chip(ui, &format!("+{}", grouped(remaining as u64)))
+                .accessible_name(Command::ClearFilter.name());
             if rest.on_hover_text(Command::ClearFilter.tooltip(ui.ctx())).clicked() {
                 scene.act(DataAction::SetFilter(Vec::new()));
             }

@@ -107,7 +107,8 @@ impl Inspector {
         // Those of the previous sample stay until the new ones have come.
         let findings = self.findings.value().into_iter().flatten();
         for finding in findings.filter(|finding| finding.sample == Some(key.id)) {
-            let tint = if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint };
+            let tint =
+                if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint };
             widgets::callout(ui, tint, |ui| {
                 ui.label(widgets::strong(names::capitalised(&names::finding(finding.kind))));
                 ui.label(say(&finding.message));
@@ -204,7 +205,8 @@ fn index_facts(dataset: &Dataset, id: SampleId) -> Vec<(String, String)> {
     facts.push((t!("Size"), size));
     match dataset.marks().get(id) {
         Some(Mark::Relabel(label)) => {
-            let change = t!("relabelled from {0} to {1}", dataset.stored_label(id).to_string(), label.to_string());
+            let change =
+                t!("relabelled from {0} to {1}", dataset.stored_label(id).to_string(), label.to_string());
             facts.push((t!("Mark"), change));
         }
         Some(mark) => facts.push((t!("Mark"), names::mark(mark.kind()))),

@@ -36,7 +36,8 @@ impl LoadedEntry {
             Ok(record) => record,
             Err(error) => return Self { failure: Some(error.message()), ..Self::default() },
         };
-        let mut loaded = Self { first_bytes: record[..record.len().min(SHOWN_BYTES)].to_vec(), ..Self::default() };
+        let mut loaded =
+            Self { first_bytes: record[..record.len().min(SHOWN_BYTES)].to_vec(), ..Self::default() };
         if !entry.is_damage() {
             loaded.details = dataset.details(id, &record);
         }

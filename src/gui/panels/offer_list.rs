@@ -48,7 +48,8 @@ fn rows(ui: &mut Ui, offers: &[Offer], highlighted: usize) -> Option<usize> {
 
 /// Returns whether it was clicked.
 fn row(ui: &mut Ui, offer: &Offer, is_highlighted: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), theme::CONTROL_HEIGHT), Sense::CLICK);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), theme::CONTROL_HEIGHT), Sense::CLICK);
     let title = offer.terms.iter().take(SHOWN_TERMS).map(names::term).collect::<Vec<_>>().join(" ");
     let reason = say(&offer.reason);
     response.widget_info(|| {
@@ -65,7 +66,8 @@ fn row(ui: &mut Ui, offer: &Offer, is_highlighted: bool) -> bool {
     let count = offer.samples.map(grouped).unwrap_or_default();
     let count_rect = widgets::line(ui, rect, Align::Max, count, font.clone(), colours.weak);
     let title_room = rect.with_max_x(rect.left() + rect.width() * 0.55);
-    let title_rect = widgets::line(ui, title_room, Align::Min, title, theme::text(theme::CAPTION_GLYPH), colours.text);
+    let title_rect =
+        widgets::line(ui, title_room, Align::Min, title, theme::text(theme::CAPTION_GLYPH), colours.text);
     let reason_room = rect.with_min_x(title_rect.right() + 10.0).with_max_x(count_rect.left() - 8.0);
     widgets::line(ui, reason_room, Align::Min, reason, font, colours.weak);
     response.clicked()

@@ -1,6 +1,8 @@
 //! The menus, the tabs, the filter box and Export.
 
-use egui::{Align, Button, Color32, Frame, Layout, Margin, Panel, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{
+    Align, Button, Color32, Frame, Layout, Margin, Panel, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
+};
 
 use super::filter_box::FilterBox;
 use super::welcome::recent_items;
@@ -135,7 +137,8 @@ fn panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 fn tab_button(ui: &mut Ui, tab: &Tab) -> bool {
     let (colours, bold) = (palette(ui), theme::strong(theme::TEXT));
     // Sized for the bold text, so that the tabs do not shift when one is chosen.
-    let text_width = ui.painter().layout_no_wrap(tab.title.clone(), bold.clone(), Color32::PLACEHOLDER).size().x;
+    let text_width =
+        ui.painter().layout_no_wrap(tab.title.clone(), bold.clone(), Color32::PLACEHOLDER).size().x;
     let badge_width = badge_width(tab.badge);
     let size = vec2(text_width + badge_width + 2.0 * TAB_PADDING, ui.available_height());
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());

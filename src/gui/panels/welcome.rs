@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use egui::{
-    Align2, Button, CentralPanel, Frame, Id, LayerId, Order, Rect, RichText, Sense, StrokeKind, Ui, UiBuilder, vec2,
+    Align2, Button, CentralPanel, Frame, Id, LayerId, Order, Rect, RichText, Sense, StrokeKind, Ui,
+    UiBuilder, vec2,
 };
 
 use crate::gui::action::Action;
@@ -27,7 +28,8 @@ impl Welcome {
             let room = ui.max_rect();
             let height = 300.0 + settings.recent.len() as f32 * 26.0;
             let above = ((room.height() - height) * 0.35).max(12.0);
-            let card = Rect::from_min_size(room.center_top() + vec2(-WIDTH / 2.0, above), vec2(WIDTH, height));
+            let card =
+                Rect::from_min_size(room.center_top() + vec2(-WIDTH / 2.0, above), vec2(WIDTH, height));
             ui.scope_builder(UiBuilder::new().max_rect(card), |ui| self.card(ui, settings, actions));
         });
     }

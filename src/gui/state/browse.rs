@@ -92,7 +92,8 @@ impl Browse {
 
     pub fn poll(&mut self, ctx: &Context, dataset: &Dataset, sort: Option<&Sort>) {
         let old_sort = self.next_rows.key().map(|key| key.sort.clone());
-        let key = RowsKey { index: dataset.revisions().index, filter_run: self.filter_run, sort: sort.cloned() };
+        let key =
+            RowsKey { index: dataset.revisions().index, filter_run: self.filter_run, sort: sort.cloned() };
         let has_come = self.next_rows.update(ctx, key, || {
             let (dataset, filter, sort) = (dataset.clone(), self.filter.clone(), sort.cloned());
             move || Arc::new(Rows::new(&dataset, &filter, sort.as_ref()))
@@ -271,6 +272,10 @@ impl Browse {
 
     fn here(&self) -> HistoryItem {
         let (row, below_top) = self.grid.borrow().position();
-        HistoryItem { filter: self.filter.clone(), scroll: ScrollPosition { row, below_top }, cursor: self.cursor }
+        HistoryItem {
+            filter: self.filter.clone(),
+            scroll: ScrollPosition { row, below_top },
+            cursor: self.cursor,
+        }
     }
 }

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::dataset::{Dataset, OpenOptions};
 use crate::demo;
+use crate::format::ReadingOptions;
 use crate::gui::task::Job;
 use crate::model::{Error, Result};
 use crate::system::Progress;
@@ -17,7 +18,7 @@ use crate::system::Progress;
 pub struct OpenRequest {
     /// With none, the demo.
     pub paths: Vec<PathBuf>,
-    pub class_names: Option<PathBuf>,
+    pub reading: ReadingOptions,
     pub rescan: bool,
 }
 
@@ -35,11 +36,8 @@ pub struct Indexing {
 
 impl Indexing {
     pub fn start(ctx: &Context, request: OpenRequest, cache: &Path) -> Self {
-        let options = OpenOptions {
-            cache: cache.to_owned(),
-            rescan: request.rescan,
-            class_names: request.class_names.clone(),
-        };
+        let options =
+            OpenOptions { cache: cache.to_owned(), rescan: request.rescan, reading: request.reading.clone() };
         Self::start_with(ctx, move |progress, publish| {
             let paths = if request.is_demo() { vec![demo::prepare(&options.cache)?] } else { request.paths };
             Dataset::open_watched(&paths, &options, progress, publish)

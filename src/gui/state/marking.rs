@@ -69,7 +69,10 @@ impl Marking {
         });
     }
 
-    pub(super) fn start_loading_with(&mut self, load: impl FnOnce(&Progress) -> Result<Review> + Send + 'static) {
+    pub(super) fn start_loading_with(
+        &mut self,
+        load: impl FnOnce(&Progress) -> Result<Review> + Send + 'static,
+    ) {
         let journal = self.journal.clone();
         self.loading = Job::start(&self.ctx, move |progress| {
             let review = load(progress)?;

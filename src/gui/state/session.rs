@@ -210,13 +210,18 @@ impl Session {
     /// Whether indexing or the check has found that damage may have touched a sample.
     pub fn is_doubtful(&self, id: SampleId) -> bool {
         let damage = self.report().damage();
-        self.dataset.is_doubtful(id) || damage.binary_search_by_key(&Some(id), |finding| finding.sample).is_ok()
+        self.dataset.is_doubtful(id)
+            || damage.binary_search_by_key(&Some(id), |finding| finding.sample).is_ok()
     }
 
     /// The progress of the first job that is running.
     pub fn progress(&self) -> Option<&Progress> {
-        let jobs =
-            [self.indexing.progress(), self.marking.loading_progress(), self.checking.progress(), self.ranker.progress()];
+        let jobs = [
+            self.indexing.progress(),
+            self.marking.loading_progress(),
+            self.checking.progress(),
+            self.ranker.progress(),
+        ];
         jobs.into_iter().flatten().next()
     }
 

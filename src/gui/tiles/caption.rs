@@ -28,7 +28,14 @@ impl Caption {
         Self { column: dataset.column(&name).ok(), name }
     }
 
-    pub(super) fn paint(&self, ui: &Ui, scene: &mut Scene, painter: &mut TilePainter, id: SampleId, rect: Rect) {
+    pub(super) fn paint(
+        &self,
+        ui: &Ui,
+        scene: &mut Scene,
+        painter: &mut TilePainter,
+        id: SampleId,
+        rect: Rect,
+    ) {
         let dataset = scene.dataset();
         let mark = dataset.marks().get(id);
         let is_roomy = rect.height() > SMALL_CAPTION + 1.0;

@@ -51,7 +51,11 @@ impl Tile<'_> {
         } else {
             painter.card(rect, painter.palette.card);
             let preview = scene.thumbnails.text(id).unwrap_or_default();
-            painter.note(rect, format!("{}\n{preview}", t!("{0 byte|bytes}", entry.length)), painter.palette.weak);
+            painter.note(
+                rect,
+                format!("{}\n{preview}", t!("{0 byte|bytes}", entry.length)),
+                painter.palette.weak,
+            );
         }
         if scene.session.is_doubtful(id) {
             painter.badge(rect.left_top() + vec2(8.0, 8.0), "?", painter.palette.caution);
@@ -82,7 +86,13 @@ pub fn trouble(scene: &Scene, id: SampleId) -> Option<String> {
     scene.session.is_doubtful(id).then(names::why_doubtful)
 }
 
-fn drawn_length(ui: &Ui, scene: &Scene, id: SampleId, tile_size: Vec2, full_length: Option<f32>) -> DrawnLength {
+fn drawn_length(
+    ui: &Ui,
+    scene: &Scene,
+    id: SampleId,
+    tile_size: Vec2,
+    full_length: Option<f32>,
+) -> DrawnLength {
     let entry = scene.dataset().entry(id);
     let stored = vec2(entry.width.into(), entry.height.into());
     let shown = if scene.settings.look.transpose { stored.yx() } else { stored };

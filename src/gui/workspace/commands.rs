@@ -67,7 +67,9 @@ impl Workspace {
             Command::Reject => DataAction::Mark(Some(Mark::Reject)),
             Command::Keep => DataAction::Mark(Some(Mark::Keep)),
             Command::Unmark => DataAction::Mark(None),
-            Command::TakeSuggestion => DataAction::Mark(Some(Mark::Relabel(self.views.front().suggestion()?))),
+            Command::TakeSuggestion => {
+                DataAction::Mark(Some(Mark::Relabel(self.views.front().suggestion()?)))
+            }
             _ => return None,
         })
     }

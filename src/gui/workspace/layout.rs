@@ -58,7 +58,12 @@ impl Workspace {
 
     fn status(&self) -> Status {
         let (thumbnails, filled) = self.thumbnails.coverage();
-        Status { indexed: !self.session.is_indexing(), filtered: self.browse.is_settled(), thumbnails, filled }
+        Status {
+            indexed: !self.session.is_indexing(),
+            filtered: self.browse.is_settled(),
+            thumbnails,
+            filled,
+        }
     }
 
     fn begin_frame(&mut self, ui: &Ui) {
@@ -88,10 +93,13 @@ fn three_panels(ui: &mut Ui, scene: &mut Scene, file_list: &mut FileList, view: 
         ScrollArea::vertical().id_salt(view.id()).auto_shrink(false).show(ui, |ui| view.details(ui, scene));
     });
     let margin = Margin { left: 14, right: 14, top: 10, bottom: 0 };
-    CentralPanel::default().frame(Frame::new().fill(palette(ui).canvas).inner_margin(margin)).show(ui, |ui| {
-        notices::ui(ui, scene);
-        view.ui(ui, scene);
-    });
+    CentralPanel::default().frame(Frame::new().fill(palette(ui).canvas).inner_margin(margin)).show(
+        ui,
+        |ui| {
+            notices::ui(ui, scene);
+            view.ui(ui, scene);
+        },
+    );
 }
 
 fn share_of_width(ui: &Ui, share: f32, limits: RangeInclusive<f32>) -> f32 {

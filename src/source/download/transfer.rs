@@ -2,7 +2,6 @@
 
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
@@ -78,12 +77,8 @@ impl<'a> Transfer<'a> {
     }
 }
 
-#[expect(deprecated)]
 fn request(url: &str, validator: Option<&str>) -> Result<Response<Body>, ureq::Error> {
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .build();
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
     let agent = Agent::config_builder()
         .http_status_as_error(false)
         .user_agent(concat!("glyphscope/", env!("CARGO_PKG_VERSION")))

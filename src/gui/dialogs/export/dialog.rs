@@ -105,10 +105,11 @@ impl ExportDialog {
     }
 
     pub fn ui(&mut self, ui: &Ui, scene: &mut Scene) {
-        let ((), is_escaped) = widgets::dialog(ui, "export", self.title(), 660.0, |ui| match self.job.done().cloned() {
-            Some(outcome) => self.result_page(ui, &outcome),
-            None => self.form_page(ui, scene),
-        });
+        let ((), is_escaped) =
+            widgets::dialog(ui, "export", self.title(), 660.0, |ui| match self.job.done().cloned() {
+                Some(outcome) => self.result_page(ui, &outcome),
+                None => self.form_page(ui, scene),
+            });
         if is_escaped && self.is_running() {
             self.cancel();
         } else if is_escaped {
@@ -119,7 +120,11 @@ impl ExportDialog {
     fn title(&self) -> String {
         if let Some(outcome) = self.job.done() {
             let plan = &outcome.plan;
-            return t!("Exported {0 sample|samples} in {1 class|classes}", plan.sample_count(), plan.class_count());
+            return t!(
+                "Exported {0 sample|samples} in {1 class|classes}",
+                plan.sample_count(),
+                plan.class_count()
+            );
         }
         let Some(Preview { summary: Ok(summary), .. }) = self.preview.value() else { return t!("Export") };
         if self.form.is_repair() {
@@ -169,7 +174,8 @@ impl ExportDialog {
         let revisions = scene.dataset().revisions();
         let key = PreviewKey { request: request.clone(), revisions, focus_count: self.focus_count };
         self.preview.update(ui.ctx(), key, || {
-            let (ctx, dataset, report) = (ui.ctx().clone(), scene.dataset().clone(), scene.session.report().clone());
+            let (ctx, dataset, report) =
+                (ui.ctx().clone(), scene.dataset().clone(), scene.session.report().clone());
             move || Preview::new(&ctx, &request, &dataset, &report)
         });
     }
@@ -195,7 +201,8 @@ impl ExportDialog {
 
     /// Writes exactly what the preview shows.
     fn start(&mut self, ui: &Ui) {
-        let (Some(key), Some(Preview { scope: Ok(scope), .. })) = (self.preview.key(), self.preview.value()) else {
+        let (Some(key), Some(Preview { scope: Ok(scope), .. })) = (self.preview.key(), self.preview.value())
+        else {
             return;
         };
         let (scope, options, out) = (scope.clone(), key.request.options.clone(), self.form.folder.path());

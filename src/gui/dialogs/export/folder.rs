@@ -76,7 +76,8 @@ impl OutputFolder {
             && let Some(number @ ..LAST_PROPOSAL) = self.proposal
         {
             self.proposal = Some(number + 1);
-            self.text = self.path().with_file_name(format!("{}-{}", self.name, number + 1)).display().to_string();
+            self.text =
+                self.path().with_file_name(format!("{}-{}", self.name, number + 1)).display().to_string();
             ctx.request_repaint();
         }
     }

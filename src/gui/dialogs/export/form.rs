@@ -89,7 +89,8 @@ impl ExportForm {
         row(ui, t!("Pixels"), |ui| self.pixels_row(ui));
         row(ui, t!("Split"), |ui| split_row(ui, &mut self.controls));
         row(ui, t!("Folder"), |ui| self.folder.ui(ui, scene));
-        let title = widgets::small_heading(ui, t!("More: label map, limit per class, shuffle, schema, shards"));
+        let title =
+            widgets::small_heading(ui, t!("More: label map, limit per class, shuffle, schema, shards"));
         CollapsingHeader::new(title).id_salt("more").show_unindented(ui, |ui| self.more_rows(ui, scene));
     }
 
@@ -151,8 +152,11 @@ impl ExportForm {
             options.size = Some(self.size_text.parse().unwrap_or(options.size.unwrap_or(USUAL_SIZE)));
             let fits = [(Fit::Pad, t!("Fit and pad")), (Fit::Stretch, t!("Stretch"))];
             widgets::dropdown(ui, "", &mut options.fit, &fits);
-            let resamplings =
-                [(Resample::Area, t!("Area")), (Resample::Linear, t!("Linear")), (Resample::Nearest, t!("Nearest"))];
+            let resamplings = [
+                (Resample::Area, t!("Area")),
+                (Resample::Linear, t!("Linear")),
+                (Resample::Nearest, t!("Nearest")),
+            ];
             widgets::dropdown(ui, "", &mut options.resample, &resamplings);
         } else {
             options.size = None;
@@ -186,7 +190,8 @@ impl ExportForm {
 
 /// The conversions that people usually script. They leave the choice of samples as it is.
 fn presets(current: &Options) -> [(Options, String); 3] {
-    let plain = Options { size: None, invert: false, transpose: false, grey: false, gzip: false, ..current.clone() };
+    let plain =
+        Options { size: None, invert: false, transpose: false, grey: false, gzip: false, ..current.clone() };
     let hwdb = Options {
         to: Target::Tfrecord,
         schema: Schema::Raw,
@@ -216,7 +221,8 @@ fn split_row(ui: &mut Ui, options: &mut Options) {
         return;
     }
     let mut percent = (options.holdout.unwrap_or(USUAL_HOLDOUT) * 100.0).round() as u32;
-    ui.add(DragValue::new(&mut percent).range(1..=99).suffix("%")).accessible_name(control_name(OptionName::Holdout));
+    ui.add(DragValue::new(&mut percent).range(1..=99).suffix("%"))
+        .accessible_name(control_name(OptionName::Holdout));
     ui.weak(t!("held out"));
     options.holdout = Some(f64::from(percent) / 100.0);
 }
@@ -239,7 +245,8 @@ fn tfrecord_row(ui: &mut Ui, options: &mut Options) {
     let schemas = [(Schema::Encoded, t!("Encoded")), (Schema::Raw, t!("Raw")), (Schema::Float, t!("Float"))];
     segments(ui, &mut options.schema, schemas);
     let mut megabytes = options.shard_size.unwrap_or(DEFAULT_SHARD_MEGABYTES);
-    let shard_size = DragValue::new(&mut megabytes).range(1..=1_000_000).max_decimals(0).suffix(t!(" MB a shard"));
+    let shard_size =
+        DragValue::new(&mut megabytes).range(1..=1_000_000).max_decimals(0).suffix(t!(" MB a shard"));
     ui.add(shard_size).accessible_name(control_name(OptionName::ShardSize));
     options.shard_size = if megabytes == DEFAULT_SHARD_MEGABYTES { None } else { Some(megabytes) };
     ui.checkbox(&mut options.gzip, control_name(OptionName::Gzip));

@@ -34,7 +34,14 @@ pub fn segments<T: PartialEq>(ui: &mut Ui, value: &mut T, options: impl IntoIter
     }
 }
 
-pub fn path_box(ui: &mut Ui, scene: &mut Scene, path: &mut String, name: &str, hint: &str, purpose: PathPurpose) {
+pub fn path_box(
+    ui: &mut Ui,
+    scene: &mut Scene,
+    path: &mut String,
+    name: &str,
+    hint: &str,
+    purpose: PathPurpose,
+) {
     widgets::text_box(ui, path, name, hint, ui.available_width() - BROWSE_WIDTH);
     if ui.add(widgets::button(t!("Browse…"))).accessible_name(purpose.title()).clicked() {
         scene.act(Action::AskForPath(purpose));

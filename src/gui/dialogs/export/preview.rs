@@ -159,29 +159,38 @@ fn pictures(ui: &mut Ui, pictures: &[(TextureHandle, String)]) {
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), side + CAPTION_HEIGHT), Sense::hover());
     let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
     for (position, (texture, caption)) in pictures.iter().enumerate() {
-        let tile = Rect::from_min_size(area.min + vec2(position as f32 * (side + GAP), 0.0), vec2(side, side));
+        let tile =
+            Rect::from_min_size(area.min + vec2(position as f32 * (side + GAP), 0.0), vec2(side, side));
         // On the canvas's colour, so that the image's own edges and padding show.
         ui.painter().rect_filled(tile, theme::TILE_RADIUS, palette(ui).canvas);
         let size = texture.resolution_vec2();
         let image = Rect::from_center_size(tile.center(), size * (side - 8.0) / size.max_elem());
         ui.painter().image(texture.id(), image, whole_texture, Color32::WHITE);
         let below = Rect::from_min_size(tile.left_bottom(), vec2(side, CAPTION_HEIGHT));
-        widgets::line(ui, below, Align::Center, caption.clone(), theme::text(theme::TEXT - 1.0), palette(ui).text);
+        widgets::line(
+            ui,
+            below,
+            Align::Center,
+            caption.clone(),
+            theme::text(theme::TEXT - 1.0),
+            palette(ui).text,
+        );
     }
 }
 
 /// The command that writes the same files, or why there is none.
 fn equal_command(scope: &Scope, session: &Session, form: &ExportForm) -> Result<String, String> {
     if scope.has_review() && !session.marking.matches_folder() {
-        return Err(t!("The review files do not hold exactly these marks, so there is no command for this. Save the review as one file to use it with --review."));
+        return Err(t!(
+            "The review files do not hold exactly these marks, so there is no command for this. Save the review as one file to use it with --review."
+        ));
     }
     let Some(filter) = scope.filter_arguments() else {
-        return Err(t!("Flags cannot express a hand-made selection, or a filter on marks or findings, so there is no command for this."));
+        return Err(t!(
+            "Flags cannot express a hand-made selection, or a filter on marks or findings, so there is no command for this."
+        ));
     };
     let mut files = Vec::new();
-    if let Some(class_names) = &session.request.class_names {
-        files.push(("--class-names", class_names.as_path()));
-    }
     if scope.has_review() {
         files.push(("--review", session.marking.folder()));
     }

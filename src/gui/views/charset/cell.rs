@@ -44,7 +44,8 @@ impl CellStyle {
         let (top, foot) = rect.split_top_bottom_at_y(rect.bottom() - COUNT_HEIGHT);
         let is_missing = cell.count == 0;
         if is_missing {
-            let outline = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
+            let outline =
+                [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
             painter.add(Shape::Vec(Shape::dashed_line(&outline, (1.0, colours.control_line), 3.0, 3.0)));
         } else {
             painter.card(rect, if table.is_rare(cell) { colours.caution_tint } else { colours.card });
@@ -52,7 +53,8 @@ impl CellStyle {
 
         let mut caption = grouped(cell.count.into());
         if let Some(thumbnail) = self.thumbnail(scene, cell) {
-            let state = scene.thumbnails.get(thumbnail, scene.settings.look, top.height() * ui.pixels_per_point());
+            let state =
+                scene.thumbnails.get(thumbnail, scene.settings.look, top.height() * ui.pixels_per_point());
             painter.picture(state, top);
             caption = format!("{} {caption}", cell.label);
         } else {

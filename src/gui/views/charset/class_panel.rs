@@ -89,7 +89,10 @@ fn facts(scene: &Scene, label: &Label, writers_without: &[String]) -> Vec<(Strin
     facts.push((t!("Code"), class_summary::codes(label)));
     facts.push((t!("Samples"), t!("{0}", class_summary::sample_count(scene, label))));
     if !writers_without.is_empty() {
-        facts.push((t!("Absent in"), t!("{0 writer|writers}: {1}", writers_without.len(), some_of(writers_without))));
+        facts.push((
+            t!("Absent in"),
+            t!("{0 writer|writers}: {1}", writers_without.len(), some_of(writers_without)),
+        ));
     }
     facts.retain(|(_, value)| !value.is_empty());
     facts
@@ -114,9 +117,11 @@ fn confusions(ui: &mut Ui, scene: &mut Scene, label: &Label) {
         for (other, count) in others.into_iter().take(SHOWN_CONFUSIONS) {
             let other = dataset.label_of_class(other);
             let chip = widgets::chip(ui, t!("{0} {1}", other.to_string(), count), colours, Sense::click());
-            let tooltip = t!("{0 sample fits|samples fit} the other class better. Click to see both classes.", count);
+            let tooltip =
+                t!("{0 sample fits|samples fit} the other class better. Click to see both classes.", count);
             if chip.on_hover_text(tooltip).clicked() {
-                scene.act(DataAction::SetFilter(vec![Term::class(label.clone()), Term::class(other.clone())]));
+                scene
+                    .act(DataAction::SetFilter(vec![Term::class(label.clone()), Term::class(other.clone())]));
             }
         }
     });

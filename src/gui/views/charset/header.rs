@@ -16,10 +16,16 @@ pub fn controls(ui: &mut Ui, scene: &mut Scene, query: &mut ClassQuery, style: &
         (Reference::Level2, t!("GB2312 level 2")),
         (Reference::PastedText, t!("Pasted text")),
     ];
-    let orders =
-        [(ClassOrder::Code, t!("code")), (ClassOrder::Pinyin, t!("pinyin")), (ClassOrder::Count, t!("count"))];
-    let styles =
-        [(CellStyle::Printed, t!("Printed")), (CellStyle::Sample, t!("A sample")), (CellStyle::Mean, t!("Mean image"))];
+    let orders = [
+        (ClassOrder::Code, t!("code")),
+        (ClassOrder::Pinyin, t!("pinyin")),
+        (ClassOrder::Count, t!("count")),
+    ];
+    let styles = [
+        (CellStyle::Printed, t!("Printed")),
+        (CellStyle::Sample, t!("A sample")),
+        (CellStyle::Mean, t!("Mean image")),
+    ];
     ui.horizontal_wrapped(|ui| {
         ui.set_min_height(theme::CONTROL_HEIGHT);
         widgets::dropdown(ui, "", &mut query.reference, &references);

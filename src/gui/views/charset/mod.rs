@@ -123,7 +123,11 @@ impl CharsetView {
     fn update_table(&mut self, ui: &Ui, scene: &Scene) {
         // The classes in the filter are the ones that are chosen here, so they hide no others.
         let filter = scene.browse.filter().without(&ColumnName::LABEL);
-        let key = TableKey { revisions: scene.dataset().revisions(), filter: filter.clone(), query: self.query.clone() };
+        let key = TableKey {
+            revisions: scene.dataset().revisions(),
+            filter: filter.clone(),
+            query: self.query.clone(),
+        };
         self.table.update(ui.ctx(), key, || {
             let (dataset, query) = (scene.dataset().clone(), self.query.clone());
             move || {
@@ -163,7 +167,9 @@ impl CharsetView {
         if pick == Pick::Range
             && let Some(start) = self.position_of(self.range_start.as_ref())
         {
-            return DataAction::SetClasses(labels_of(&self.cells()[start.min(position)..=start.max(position)]));
+            return DataAction::SetClasses(labels_of(
+                &self.cells()[start.min(position)..=start.max(position)],
+            ));
         }
         self.range_start = Some(label.clone());
         let mut classes = if pick == Pick::Toggle { filter.classes().cloned().collect() } else { Vec::new() };

@@ -40,8 +40,10 @@ impl Overview {
         ui.label(widgets::strong(t!("Overview")));
         let mut classes: Vec<&ClassCount> = census.classes.iter().take(MOST_PLOTTED).collect();
         classes.sort_by_key(|class| Reverse(class.count));
-        let mut facts =
-            vec![(t!("Samples"), t!("{0}", census.samples)), (t!("Classes"), t!("{0}", census.classes.len()))];
+        let mut facts = vec![
+            (t!("Samples"), t!("{0}", census.samples)),
+            (t!("Classes"), t!("{0}", census.classes.len())),
+        ];
         if let (Some(commonest), Some(rarest)) = (classes.first(), classes.last()) {
             facts.push((t!("Per class"), t!("{0} to {1}", rarest.count, commonest.count)));
         }

@@ -142,7 +142,8 @@ impl HealthView {
             for (&kind, positions) in &summary.positions_by_kind {
                 let is_listed = self.kind == Some(kind);
                 let text = t!("{0} {1}", positions.len(), names::finding(kind));
-                let chip = widgets::chip(ui, text, chip_colours(palette(ui), kind, is_listed), Sense::click());
+                let chip =
+                    widgets::chip(ui, text, chip_colours(palette(ui), kind, is_listed), Sense::click());
                 if chip.on_hover_text(t!("List only these, or all again")).clicked() {
                     self.kind = if is_listed { None } else { Some(kind) };
                     self.row = 0;
@@ -153,7 +154,8 @@ impl HealthView {
     }
 
     fn list(&mut self, ui: &mut Ui, session: &Session) {
-        let (count, cells) = (self.count(), Cells { size: vec2(ui.available_width(), ROW_HEIGHT), gap: ROW_GAP });
+        let (count, cells) =
+            (self.count(), Cells { size: vec2(ui.available_width(), ROW_HEIGHT), gap: ROW_GAP });
         let layout = self.list.show(ui, &t!("Findings"), count, cells, Some(self.row));
         let mut clipped = ui.new_child(UiBuilder::new().max_rect(layout.response.rect));
         clipped.shrink_clip_rect(layout.response.rect);
@@ -201,7 +203,8 @@ fn chip_colours(palette: &Palette, kind: FindingKind, is_listed: bool) -> [Color
 
 fn nothing_found(ui: &mut Ui, session: &Session) {
     if session.is_checked() {
-        let explanation = t!("Every record and pixel was read: no damage, blanks, duplicates, leaks or odd sizes.");
+        let explanation =
+            t!("Every record and pixel was read: no damage, blanks, duplicates, leaks or odd sizes.");
         widgets::empty_state(ui, t!("Nothing is wrong"), explanation, |_| {});
     } else {
         let explanation = t!("Blanks, duplicates and zeroed blocks show once every pixel has been read.");

@@ -25,9 +25,23 @@ pub fn paint(ui: &Ui, session: &Session, finding: &Finding, rect: Rect) {
     let (left, rest) = rect.split_left_right_at_x(rect.left() + (rect.width() * 0.17).max(90.0));
     let (middle, right) = rest.split_left_right_at_x(rest.left() + rest.width() * 0.3);
     let name_room = left.with_max_x(left.right() - 8.0);
-    widgets::line(ui, name_room, Align::Min, names::file(&finding.path), theme::strong(theme::TEXT), colours.text);
+    widgets::line(
+        ui,
+        name_room,
+        Align::Min,
+        names::file(&finding.path),
+        theme::strong(theme::TEXT),
+        colours.text,
+    );
     let sentence_room = right.with_min_x(right.left() + 12.0);
-    widgets::line(ui, sentence_room, Align::Min, sentence(session.dataset(), finding), font.clone(), colours.text);
+    widgets::line(
+        ui,
+        sentence_room,
+        Align::Min,
+        sentence(session.dataset(), finding),
+        font.clone(),
+        colours.text,
+    );
     if finding.kind.is_error() {
         file_bar(ui, session, finding, Rect::from_center_size(middle.center(), vec2(middle.width(), 11.0)));
     } else {
@@ -66,7 +80,11 @@ fn mark(ui: &Ui, bar: Rect, section: Option<BarSection>) {
     let Some(section) = section else { return };
     let width = (bar.width() * section.length.min(1.0)).max(NARROWEST_MARK);
     let left = (bar.left() + bar.width() * section.start).min(bar.right() - width);
-    ui.painter().rect_filled(Rect::from_x_y_ranges(left..=left + width, bar.y_range()), 1, palette(ui).damage);
+    ui.painter().rect_filled(
+        Rect::from_x_y_ranges(left..=left + width, bar.y_range()),
+        1,
+        palette(ui).damage,
+    );
 }
 
 /// By bytes. The images of a folder are no ranges of one file, so they go by record.
@@ -111,6 +129,9 @@ mod tests {
         let dataset = Dataset::open(&[home.path().join("set")], &options, &Progress::default()).unwrap();
 
         let finding = dataset.findings().next().unwrap();
-        assert_eq!(locate(&dataset, &dataset.parts()[0], finding), Some(BarSection { start: 0.5, length: 0.25 }));
+        assert_eq!(
+            locate(&dataset, &dataset.parts()[0], finding),
+            Some(BarSection { start: 0.5, length: 0.25 })
+        );
     }
 }

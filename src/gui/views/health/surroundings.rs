@@ -29,15 +29,19 @@ impl Surroundings {
 
     fn neighbours(&mut self, ui: &mut Ui, scene: &mut Scene, part: &Part, finding: &Finding) {
         let name = names::file(part.path());
-        let title =
-            if finding.kind.is_error() { t!("Around the damage in {0}", name) } else { t!("Around it in {0}", name) };
+        let title = if finding.kind.is_error() {
+            t!("Around the damage in {0}", name)
+        } else {
+            t!("Around it in {0}", name)
+        };
         widgets::section(ui, title);
 
         let first = part.entries().start;
         let centre = finding.sample.unwrap_or(first);
         let centre_row = centre.index() - first.index();
         let cells = tiles::cells(scene.session, scene.settings.tile_size);
-        let layout = self.grid.show(ui, &t!("Neighbouring samples"), part.entries().len(), cells, Some(centre_row));
+        let layout =
+            self.grid.show(ui, &t!("Neighbouring samples"), part.entries().len(), cells, Some(centre_row));
         if self.centred_on != Some(centre) {
             self.centred_on = Some(centre);
             self.grid.centre(centre_row);
@@ -50,7 +54,8 @@ impl Surroundings {
         for (row, cell) in layout.cells() {
             let id = id_in(row);
             let is_current = finding.sample == Some(id);
-            let tile = Tile { caption: Some(&caption), is_selected: is_current, is_current, full_length: None };
+            let tile =
+                Tile { caption: Some(&caption), is_selected: is_current, is_current, full_length: None };
             tile.paint(ui, scene, &mut painter, id, cell);
             layout.describe(ui, row, is_current, || names::entry(scene.dataset(), id));
         }
@@ -66,13 +71,17 @@ fn side_by_side(ui: &mut Ui, scene: &mut Scene, ids: [SampleId; 2]) {
     let side = (ui.available_height() - 90.0).min(ui.available_width() / 2.0 - theme::GAP).clamp(60.0, 260.0);
     ui.horizontal_top(|ui| {
         for id in ids {
-            ui.allocate_ui_with_layout(vec2(side, ui.available_height()), Layout::top_down(Align::Center), |ui| {
-                if tiles::strip(ui, scene, &[id], 1, Some(ColumnName::RECORD)).is_some() {
-                    scene.act(DataAction::reveal_in_file(dataset, id));
-                }
-                ui.add(Label::new(names::file(dataset.path(id))).truncate());
-                ui.weak(dataset.split(id).map(names::split).unwrap_or_default());
-            });
+            ui.allocate_ui_with_layout(
+                vec2(side, ui.available_height()),
+                Layout::top_down(Align::Center),
+                |ui| {
+                    if tiles::strip(ui, scene, &[id], 1, Some(ColumnName::RECORD)).is_some() {
+                        scene.act(DataAction::reveal_in_file(dataset, id));
+                    }
+                    ui.add(Label::new(names::file(dataset.path(id))).truncate());
+                    ui.weak(dataset.split(id).map(names::split).unwrap_or_default());
+                },
+            );
         }
     });
 }

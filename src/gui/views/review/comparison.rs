@@ -35,8 +35,9 @@ pub fn ui(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, suspect: Suspect, r
         decision_button(ui, scene, Command::Keep, Command::Keep.name());
         decision_button(ui, scene, Command::Reject, Command::Reject.name());
         decision_button(ui, scene, Command::TakeSuggestion, t!("Relabel as {0}", suggestion.to_string()));
-        ui.weak(t!("No. {0}, score {1}", row + 1, format!("{:+.2}", suspect.score)))
-            .on_hover_text(t!("Above 0, the other class fits better than the sample's own. It is not a probability."));
+        ui.weak(t!("No. {0}, score {1}", row + 1, format!("{:+.2}", suspect.score))).on_hover_text(t!(
+            "Above 0, the other class fits better than the sample's own. It is not a probability."
+        ));
     });
     ui.add_space(3.0);
 }

@@ -51,7 +51,9 @@ impl View for ReviewView {
         disagreements(ui, scene, &ranking);
         let Some(suspect) = self.suspect() else {
             let why = ranking.too_little().map(say).unwrap_or_default();
-            widgets::empty_state(ui, t!("Too little to judge"), why, |ui| offer_to_rank_again(ui, scene, &ranking));
+            widgets::empty_state(ui, t!("Too little to judge"), why, |ui| {
+                offer_to_rank_again(ui, scene, &ranking)
+            });
             return;
         };
         ui.horizontal_wrapped(|ui| header(ui, scene, &ranking));
@@ -117,7 +119,8 @@ impl ReviewView {
             return;
         }
         let marks = session.dataset().marks();
-        self.row = latest.suspects().iter().position(|suspect| marks.get(suspect.sample).is_none()).unwrap_or(0);
+        self.row =
+            latest.suspects().iter().position(|suspect| marks.get(suspect.sample).is_none()).unwrap_or(0);
         self.grid.place(self.row, 0.0);
         self.ranking = Some(latest.clone());
         // The details were drawn before this.
@@ -131,7 +134,8 @@ impl ReviewView {
         let mut painter = TilePainter::new(ui, layout.response.rect);
         for (row, cell) in layout.cells() {
             let (id, is_current) = (suspects[row].sample, row == self.row);
-            let tile = Tile { caption: Some(&caption), is_selected: is_current, is_current, full_length: None };
+            let tile =
+                Tile { caption: Some(&caption), is_selected: is_current, is_current, full_length: None };
             tile.paint(ui, scene, &mut painter, id, cell);
             layout.describe(ui, row, is_current, || names::entry(scene.dataset(), id));
         }
@@ -153,8 +157,9 @@ fn not_ranked(ui: &mut Ui, scene: &mut Scene) {
     if !session.ranker.has_started() && !session.is_indexing() {
         scene.act(DataAction::Rank);
     }
-    let explanation =
-        t!("Each sample is compared with its own class and with the others. You can go on browsing meanwhile.");
+    let explanation = t!(
+        "Each sample is compared with its own class and with the others. You can go on browsing meanwhile."
+    );
     widgets::empty_state(ui, t!("Looking for suspect labels"), explanation, |_| {});
 }
 

@@ -60,7 +60,8 @@ fn count(browse: &Browse) -> String {
 
 fn tile_size_slider(ui: &mut Ui, scene: &mut Scene, width: f32) {
     let mut size = scene.settings.tile_size;
-    let slider = Slider::new(&mut size, theme::TILE_SIZES).logarithmic(true).show_value(false).smart_aim(false);
+    let slider =
+        Slider::new(&mut size, theme::TILE_SIZES).logarithmic(true).show_value(false).smart_aim(false);
     let styled = ui.scope(|ui| {
         ui.spacing_mut().slider_width = width;
         ui.visuals_mut().widgets.inactive.bg_fill = palette(ui).control_line;
@@ -84,7 +85,11 @@ fn view_menu(ui: &mut Ui, scene: &mut Scene) {
     for term in terms {
         let is_on = scene.browse.filter().terms.contains(&term);
         if ui.add(Button::new(names::capitalised(&names::term(&term))).selected(is_on)).clicked() {
-            scene.act(if is_on { DataAction::RemoveTerms(vec![term]) } else { DataAction::AddTerms(vec![term]) });
+            scene.act(if is_on {
+                DataAction::RemoveTerms(vec![term])
+            } else {
+                DataAction::AddTerms(vec![term])
+            });
         }
     }
 }

@@ -116,8 +116,13 @@ impl SamplesView {
 
     fn grid(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let (browse, cells) = (scene.browse, tiles::cells(scene.session, scene.settings.tile_size));
-        let layout =
-            browse.grid.borrow_mut().show(ui, &t!("Sample grid"), browse.rows().len(), cells, browse.cursor_row());
+        let layout = browse.grid.borrow_mut().show(
+            ui,
+            &t!("Sample grid"),
+            browse.rows().len(),
+            cells,
+            browse.cursor_row(),
+        );
         paint_tiles(ui, scene, &layout);
         if let Some(row) = layout.hovered()
             && let Some(id) = browse.rows().get(row)
@@ -149,7 +154,8 @@ impl SamplesView {
 
     /// Returns whether the tile size has changed.
     fn zoom_by_wheel(&mut self, ui: &Ui, scene: &mut Scene, layout: &Layout, hovered_row: usize) -> bool {
-        let has_gesture_ended = ui.input(|input| input.pointer.delta() != Vec2::ZERO || !input.modifiers.command);
+        let has_gesture_ended =
+            ui.input(|input| input.pointer.delta() != Vec2::ZERO || !input.modifiers.command);
         if has_gesture_ended {
             self.zoom_anchor = None;
         }
@@ -162,7 +168,8 @@ impl SamplesView {
         let mut grid = scene.browse.grid.borrow_mut();
         let centre_below_top = grid.offset_of(hovered_row).unwrap_or(0.0) + layout.cell.y / 2.0;
         let anchor = *self.zoom_anchor.get_or_insert(ZoomAnchor { row: hovered_row, centre_below_top });
-        let size = (scene.settings.tile_size * zoom).clamp(*theme::TILE_SIZES.start(), *theme::TILE_SIZES.end());
+        let size =
+            (scene.settings.tile_size * zoom).clamp(*theme::TILE_SIZES.start(), *theme::TILE_SIZES.end());
         grid.place(anchor.row, anchor.centre_below_top - tiles::cells(scene.session, size).size.y / 2.0);
         scene.act(Setting::TileSize(size));
         true
@@ -179,7 +186,8 @@ fn context_menu(ui: &mut Ui, scene: &mut Scene) {
 fn paint_tiles(ui: &Ui, scene: &mut Scene, layout: &Layout) {
     let (browse, dataset, settings) = (scene.browse, scene.dataset(), scene.settings);
     let is_across_writers = browse.filter().uses(&ColumnName::LABEL) || settings.sort.is_some();
-    let caption = Caption::of(dataset, if is_across_writers { ColumnName::WRITER } else { ColumnName::RECORD });
+    let caption =
+        Caption::of(dataset, if is_across_writers { ColumnName::WRITER } else { ColumnName::RECORD });
     let full_length = match scene.session.census() {
         Some(census) if settings.true_scale => Some(census.long_side() as f32),
         _ => None,
@@ -187,7 +195,12 @@ fn paint_tiles(ui: &Ui, scene: &mut Scene, layout: &Layout) {
     let mut painter = TilePainter::new(ui, layout.response.rect);
     for ((row, cell), id) in layout.cells().zip(browse.rows().slice(layout.visible.clone())) {
         let is_selected = browse.selection().contains(id);
-        let tile = Tile { caption: Some(&caption), is_selected, is_current: browse.cursor() == Some(id), full_length };
+        let tile = Tile {
+            caption: Some(&caption),
+            is_selected,
+            is_current: browse.cursor() == Some(id),
+            full_length,
+        };
         tile.paint(ui, scene, &mut painter, id, cell);
         layout.describe(ui, row, is_selected, || names::entry(dataset, id));
     }

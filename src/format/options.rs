@@ -1,0 +1,37 @@
+//! What the user can say about how files are to be read. Each choice overrides a guess.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::given_shape::GivenShape;
+use crate::model::file_name::lossy_path;
+use crate::source::TextEncoding;
+
+/// How to read some files. By default everything is found out from the files themselves.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+#[serde(default)]
+pub struct ReadingOptions {
+    /// Name numbered classes from this file, not from one beside the data
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    #[serde(serialize_with = "lossy_path")]
+    pub class_names: Option<PathBuf>,
+    /// Take labels from this list
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    #[serde(serialize_with = "lossy_path")]
+    pub label_file: Option<PathBuf>,
+    /// Take labels from this column of a list or a table
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    pub label_column: Option<String>,
+    /// Take labels from each image's path: the group named label, or else the first
+    #[arg(long, value_name = "REGEX", help_heading = "Reading")]
+    pub label_pattern: Option<String>,
+    /// Text files and unflagged zip names are in this encoding, such as gbk
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    pub encoding: Option<TextEncoding>,
+    /// Raw pixels that state no shape have this one: HxW, HxWxC, or CxHxW for planes
+    #[arg(long, value_name = "SHAPE", help_heading = "Reading")]
+    pub shape: Option<GivenShape>,
+}
