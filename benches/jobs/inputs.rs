@@ -55,8 +55,8 @@ pub fn generate(bench: &Bench) -> Result<Vec<PathBuf>> {
     for id in dataset.samples() {
         let image = dataset.image(id)?;
         let shape = vec![image.height as i32, image.width as i32];
-        let value =
-            ImageRecord { shape, label: dataset.class(id).get() as i32 + 1, pixels: image.pixels }.encode_to_vec();
+        let value = ImageRecord { shape, label: dataset.class(id).get() as i32 + 1, pixels: image.pixels }
+            .encode_to_vec();
         file.write_all(&[b"sg\0\0".as_slice(), &(value.len() as u64).to_le_bytes(), &value].concat())?;
     }
     file.flush()?;

@@ -1,13 +1,11 @@
 //! Text files that users bring, with one label or class on each line.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
 use crate::model::{Error, Message, Result, limits, msg, printable};
-use crate::source::{Listing, Source};
+use crate::source::{Listing, Source, TextEncoding};
 
 const HEADINGS: [&str; 12] = [
     "label",
@@ -24,22 +22,6 @@ const HEADINGS: [&str; 12] = [
     "category",
 ];
 
-/// The text, and the encoding that its byte-order mark names.
-pub fn read_text(source: &Arc<Source>) -> Result<(String, &'static Encoding)> {
-    let bytes = source
-        .read_whole(limits::TEXT_FILE_BYTES)
-        .map_err(|fault| Error::input(&source.path, fault.message()))?;
-    let (text, encoding, malformed) = UTF_8.decode(&bytes);
-    if malformed || text.contains('\0') {
-        return Err(not_utf_8(source));
-    }
-    Ok((text.into_owned(), encoding))
-}
-
-fn not_utf_8(source: &Source) -> Error {
-    Error::input(&source.path, msg!("It is not UTF-8 text. Save it as UTF-8."))
-}
-
 /// The lines that hold something, trimmed. One space alone is a label, because it is a character.
 pub fn rows(text: &str) -> impl Iterator<Item = &str> {
     let trimmed =
@@ -49,12 +31,13 @@ pub fn rows(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Reads the label map at `path`. A first row that `is_class` is never taken for a heading.
-pub fn read(path: &Path, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-    let source = Listing::new(Path::new(""), None).single(path)?;
-    match read_text(&source)? {
-        (text, encoding) if encoding == UTF_8 => parse(&source, &text, is_class),
-        _ => Err(not_utf_8(&source)),
-    }
+pub fn read(
+    path: &Path,
+    encoding: Option<TextEncoding>,
+    is_class: impl Fn(&str) -> bool,
+) -> Result<Vec<String>> {
+    let source = Listing::new(Path::new(""), encoding).single(path)?;
+    parse(&source, &source.read_text(encoding, limits::TEXT_FILE_BYTES)?, is_class)
 }
 
 /// The label of id `i` is on row `i`. A first row that `is_class` is never taken for a heading.

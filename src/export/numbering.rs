@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dataset::{Dataset, label_list};
 use crate::model::{ClassId, Label, Message, OptionName, Result, limits, msg, refuse};
+use crate::source::TextEncoding;
 
 #[derive(Default)]
 pub struct Numbering {
@@ -36,7 +37,7 @@ impl Numbering {
         classes.retain(Label::is_class);
 
         let mut numbering = match label_map {
-            Some(path) => Self::from_label_map(&classes, path)?,
+            Some(path) => Self::from_label_map(&classes, path, dataset.reading_options().encoding)?,
             None => Self::from_classes(&classes)?,
         };
         for label in dataset.labels() {
@@ -97,8 +98,13 @@ impl Numbering {
         numbering
     }
 
-    fn from_label_map(classes: &BTreeSet<Label>, path: &Path) -> Result<Self> {
-        let lines = label_list::read(path, |row| classes.iter().any(|class| class.to_string() == row))?;
+    fn from_label_map(
+        classes: &BTreeSet<Label>,
+        path: &Path,
+        encoding: Option<TextEncoding>,
+    ) -> Result<Self> {
+        let lines =
+            label_list::read(path, encoding, |row| classes.iter().any(|class| class.to_string() == row))?;
         let mut id_of_line: FxHashMap<&str, i64> = FxHashMap::default();
         for (id, line) in (0..).zip(&lines) {
             // A line that holds its own number may only be filling a gap, so another like it wins.

@@ -21,5 +21,5 @@ pub use input::Input;
 pub use listed::{Listed, Skip};
 pub use listing::Listing;
 pub use named::Source;
-pub use text_encoding::TextEncoding;
+pub use text_encoding::{TextEncoding, decode_text};
 pub use unpack::Codec;

@@ -27,8 +27,7 @@ fn a_bad_map_is_refused_with_the_cause() {
     let utf16: Vec<u8> = "\u{FEFF}安\n完\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (map, cause) in [
         ("安\n完\n安\n".as_bytes(), "repeats the label “安”"),
-        (b"\xB0\xB2\n\xCD\xEA\n", "UTF-8"),
-        (&utf16, "UTF-8"),
+        (b"\xB0\xB2\n\xCD\xEA\n", "--encoding"),
         (b"", "one on each line"),
         ("0 安\n1 完\n".as_bytes(), "its first line is “0 安”"),
         ("My label map\n安\n完\n".as_bytes(), "“My label map” is no label"),
@@ -36,6 +35,10 @@ fn a_bad_map_is_refused_with_the_cause() {
         sandbox.write("map.txt", map).refuses("in --to png --labels map.txt").says("map.txt").says(cause);
     }
     sandbox.refuses("in --to png --labels absent.txt").says("absent.txt");
+
+    sandbox.write("utf16.txt", utf16).write("gbk.txt", b"\xCD\xEA\n\xB0\xB2\n");
+    assert_eq!(sandbox.export("in --to png --labels utf16.txt").column("id"), ["0", "1"]);
+    assert_eq!(sandbox.export("in --to png --labels gbk.txt --encoding gbk").column("id"), ["1", "0"]);
 }
 
 #[test]

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use crate::dataset::label_list;
 use crate::format::ClassNames;
 use crate::model::{Error, Message, Result, limits, msg, parse_code_point};
-use crate::source::Source;
+use crate::source::{Source, TextEncoding};
 
 /// In the order they are tried.
 const SEPARATORS: [u8; 7] = *b"\t,;:=| ";
 
-pub fn read(file: &Arc<Source>) -> Result<ClassNames> {
-    let (text, _) = label_list::read_text(file)?;
+pub fn read(file: &Arc<Source>, encoding: Option<TextEncoding>) -> Result<ClassNames> {
+    let text = file.read_text(encoding, limits::TEXT_FILE_BYTES)?;
     let rows: Vec<&str> = label_list::rows(&text).collect();
     for separator in SEPARATORS {
         let table = parse_rows(&rows, separator);

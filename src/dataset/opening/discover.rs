@@ -26,7 +26,7 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
     let mut listing = Listing::new(&options.cache, options.reading.encoding);
     // Read first, so that a mistake in it shows before a long download.
     let chosen_names = match &options.reading.class_names {
-        Some(path) => Some(class_names::read(&listing.single(path)?)?),
+        Some(path) => Some(class_names::read(&listing.single(path)?, listing.encoding)?),
         None => None,
     };
 

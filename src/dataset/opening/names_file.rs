@@ -8,7 +8,7 @@ use super::class_names;
 use crate::dataset::label_list;
 use crate::format::export_layout::{LABELS_FILE, SUMMARY_FILE};
 use crate::format::{ClassNames, NamesFolder, PartPlan};
-use crate::model::{Error, Message, Result, Split, file_name, msg, some_of, words};
+use crate::model::{Error, Message, Result, Split, file_name, limits, msg, some_of, words};
 use crate::source::{Listing, Source};
 
 /// The words that make a file a class-name file. Any others in its name say which set it is for.
@@ -66,9 +66,9 @@ fn find_and_read(folder: &NamesFolder, listing: &Listing) -> Result<Option<(Path
         && !listing.files_in(file.folder(), |name| name == SUMMARY_FILE).is_empty();
     let names = if is_of_export {
         // It has a label on every line, even one that reads like a heading.
-        label_list::parse(&file, &label_list::read_text(&file)?.0, |_| true)?.into()
+        label_list::parse(&file, &file.read_text(None, limits::TEXT_FILE_BYTES)?, |_| true)?.into()
     } else {
-        class_names::read(&file)?
+        class_names::read(&file, listing.encoding)?
     };
     Ok(Some((file.path.clone(), names)))
 }
