@@ -43,7 +43,8 @@ fn errors_say_by_their_type_what_went_wrong() {
     assert_eq!(Dataset::open(dataset.sources(), &options, &cancelled).err(), Some(Error::Cancelled));
 
     let missing = home.path().join("missing.txt");
-    let options = OpenOptions { class_names: Some(missing.clone()), ..options };
+    let reading = glyphscope::ReadingOptions { class_names: Some(missing.clone()), ..Default::default() };
+    let options = OpenOptions { reading, ..options };
     let error = Dataset::open(dataset.sources(), &options, &Progress::default()).err();
     assert!(matches!(error, Some(Error::Input { path, .. }) if path == missing));
 }
