@@ -14,7 +14,7 @@ use crate::gui::scene::Scene;
 use crate::gui::settings::Look;
 use crate::gui::task::Derived;
 use crate::gui::theme::{self, palette};
-use crate::gui::widgets::pixel_view::{PixelView, Subject};
+use crate::gui::widgets::pixel_view::{PixelView, ShownImage};
 use crate::gui::widgets::{self, hex};
 use crate::gui::{names, tiles};
 use crate::model::{ColumnName, EntryKind, Finding, Label, SampleId};
@@ -165,7 +165,11 @@ fn loaded_for(loaded: &Derived<EntryKey, LoadedEntry>, id: SampleId) -> Option<&
 fn picture(ui: &mut Ui, loaded: Option<&LoadedEntry>, view: &mut PixelView, size: Vec2) {
     if let Some(LoadedEntry { picture: Some(picture), details, .. }) = loaded {
         let FullPicture { image, texture, look, paper } = picture;
-        view.ui(ui, size, &Subject { image, texture, look: *look, paper: *paper, strokes: &details.strokes });
+        view.ui(
+            ui,
+            size,
+            &ShownImage { image, texture, look: *look, paper: *paper, strokes: &details.strokes },
+        );
     } else {
         let (_, rect) = ui.allocate_space(size);
         ui.painter().rect_filled(rect, theme::RADIUS, palette(ui).card);
