@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Stands for one state of one aspect of a dataset. No two states share one, in any dataset.
+/// Stands for one state of one aspect of a dataset. Each change takes a number that has never been
+/// used, so undoing a change does not bring the old one back. The default is the empty dataset's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Revision(u64);
 
@@ -14,7 +15,8 @@ impl Revision {
 }
 
 /// Keep the revisions that a result depends on beside it, and work it out again when they differ.
-/// A change of the index changes all four.
+/// Compare each field only with the same field. A change of the index changes all four, and a relabel
+/// changes both `labels` and `marks`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Revisions {
     /// Which records there are, and so their pixels and stored labels.

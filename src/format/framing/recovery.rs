@@ -8,10 +8,15 @@
 //! | 30 bytes were inserted after B, or inside it | 230, C | B is kept but doubtful; 200..230 is a gap |
 //! | C's header was overwritten | 300, D | B is kept but doubtful; 200..300 is a gap |
 //! | 30 bytes were deleted from B | 170, C | B is "shorter than it claims"; 100..170 is damage |
+//! | B's size became larger than the file | 200, C | B is "shorter than it claims"; 100..200 is damage |
 //! | The file was cut inside C's header | nowhere | B is sound; the rest is `truncated` |
 //!
 //! B is doubtful in the first two rows because nothing shows whether the damage began inside it. In a
 //! format with checksums, B's own checksum shows that.
+//!
+//! The search goes byte by byte and judges each header by its [`Run`]: the records that follow from it,
+//! one after another. A run is convincing if it has three records and then another header, or if it
+//! lasts to the end of the file.
 
 use std::ops::Range;
 
@@ -21,7 +26,7 @@ use crate::format::scan::{Found, Scan};
 use crate::model::{FindingKind, Label, Message, Result, msg};
 use crate::source::Input;
 
-/// How much of a gap a stream keeps in memory.
+/// Once a search is this far into a gap, a stream may forget the bytes behind it.
 const LONG_GAP: u64 = 4 << 20;
 /// How often a search reports progress.
 const CHECKPOINT_BYTES: u64 = 1 << 16;
@@ -55,7 +60,7 @@ impl<'a, F: Framing> Recovery<'a, F> {
             _ => offset..offset,
         };
         let gap_start = record.end;
-        // Read now, so that a stream may forget it during a long search.
+        // Read now, unless it is very long, so that a stream may forget it during a long search.
         let read_early = if record.is_empty() { None } else { read_if_short(framing, input, record.clone()) };
         let gap_starts_like_header = framing.frame(input, gap_start) != Frame::Junk;
 
@@ -69,7 +74,7 @@ impl<'a, F: Framing> Recovery<'a, F> {
         };
 
         let claims_to_pass_the_end = record.is_empty() && matches!(frame, Frame::Record(_));
-        if gap_end < record.end || claims_to_pass_the_end && next_header.is_some() {
+        if gap_end < record.end || (claims_to_pass_the_end && next_header.is_some()) {
             let message =
                 msg!("Record {0} is shorter than it claims: the next one starts inside it.", scan.records());
             scan.damage(FindingKind::Unreadable, offset, gap_end - offset, message);
@@ -106,15 +111,19 @@ impl<'a, F: Framing> Recovery<'a, F> {
     ///
     /// A convincing run is believed at once. A shorter one may be the few records between two damaged
     /// places, or only a pattern in some pixels. So it becomes a candidate, and is believed once the
-    /// search has gone through its first record and found no convincing run in there.
+    /// search has gone through its first record and found no convincing run in there. A candidate
+    /// of one record must also be an image with a valid label.
     fn search(&mut self, input: &mut Input, record: Range<u64>, scan: &mut Scan) -> Result<Option<u64>> {
         let mut candidate: Option<Run> = None;
         for offset in self.searched_to.max(record.start + 1).. {
             self.searched_to = offset;
-            if let Some(run) = candidate.take_if(|run| run.first.end == offset)
-                && (run.records > 1 || self.is_labelled_image(input, &run.first))
+            if let Some(run) = &candidate
+                && run.first.end == offset
             {
-                return Ok(Some(run.first.start));
+                if run.records > 1 || self.is_labelled_image(input, &run.first) {
+                    return Ok(Some(run.first.start));
+                }
+                candidate = None;
             }
             if input.ends_by(offset) {
                 break;
@@ -138,14 +147,14 @@ impl<'a, F: Framing> Recovery<'a, F> {
     }
 
     /// A short run must reach past `record`, or it is just that record's pixels. It must also be at
-    /// least half as long as this file's records are.
+    /// least half as long as the shortest record so far, or as `record` if that is the first.
     fn may_be_real(&self, run: &Run, record: &Range<u64>) -> bool {
-        let usual_length = match self.shortest_record {
+        let shortest = match self.shortest_record {
             Some(length) => Some(length),
             None if record.is_empty() => None,
             None => Some(record.end - record.start),
         };
-        let is_long_enough = match usual_length {
+        let is_long_enough = match shortest {
             Some(length) => run.end - run.first.start >= length / 2,
             None => run.records > 1,
         };
@@ -169,7 +178,7 @@ enum Gap {
 
 impl Gap {
     fn describe(self, length: u64, records_before: u32) -> (FindingKind, Message) {
-        if self == Self::CutRecord || self == Self::JunkAtEnd && length <= CUT_HEADER_BYTES {
+        if self == Self::CutRecord || (self == Self::JunkAtEnd && length <= CUT_HEADER_BYTES) {
             return (FindingKind::Truncated, msg!("The file ends inside record {0}.", records_before));
         }
         let message = match (records_before.checked_sub(1), self) {
