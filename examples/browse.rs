@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let samples = Filter::new(named.classes.into_iter().map(Term::class)).samples(&dataset)?;
     for id in samples.iter() {
         let split = dataset.split(id).map_or("no split", |split| split.name());
-        let writer = dataset.writer(id).unwrap_or("unknown");
+        let writer = dataset.writer(id).unwrap_or("unknown".into());
         println!("{} in {}: {split}, writer {writer}", dataset.label(id), dataset.path(id).display());
     }
     if let Some(first) = samples.first() {

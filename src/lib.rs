@@ -15,7 +15,7 @@
 //! let filter = Filter::new([Term::class(Label::Character('安')), Term::split(Split::Test)]);
 //! let first = filter.samples(&dataset)?.first().unwrap();
 //! assert_eq!(dataset.label(first).to_string(), "安");
-//! assert_eq!(dataset.writer(first), Some("synthetic-31"));
+//! assert_eq!(dataset.writer(first).as_deref(), Some("synthetic-31"));
 //! assert_eq!(dataset.image(first)?.channels, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -45,11 +45,11 @@ pub use dataset::{
     Census, Change, ClassCount, Dataset, Direction, Filter, Mark, MarkKind, Marks, NamedClasses, OpenOptions,
     Part, PassedOver, Review, Revision, Revisions, Sort, Term,
 };
-pub use format::{GivenShape, Place, ReadingOptions};
+pub use format::{Details, GivenShape, Place, ReadingOptions};
 pub use model::{
-    ClassId, Column, ColumnName, ColumnType, Condition, Decision, Error, Finding, FindingKind, FnColumn,
-    GlobPattern, Image, Label, Message, OptionName, PartId, Resample, Result, SampleId, SampleRange,
-    SampleSet, Split, Test, Topic, Value, Wording,
+    ClassId, Column, ColumnName, ColumnType, Condition, Decision, EntryKind, Error, Finding, FindingKind,
+    FnColumn, GlobPattern, Image, Label, Message, OptionName, PartId, Resample, Result, SampleId,
+    SampleRange, SampleSet, Split, Test, Topic, Value, Wording,
 };
 pub use source::TextEncoding;
 pub use system::{Folders, Progress};

@@ -16,13 +16,13 @@ const EXIT_STATUS: &str =
 #[command(name = "glyphscope", version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, after_help = EXIT_STATUS)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
     #[command(flatten)]
     pub open: OpenArgs,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Count samples, classes and files, and report the damage that indexing finds
     Info {
         #[command(flatten)]

@@ -11,7 +11,7 @@ use super::terminal::{say, with_bar};
 use super::text;
 use crate::check::{self, Report};
 use crate::dataset::{Dataset, Marks, OpenOptions, Review};
-use crate::model::{ColumnName, Error, Finding, Result, SampleId, msg, refuse, some_of};
+use crate::model::{ColumnName, EntryKind, Error, Finding, Result, msg, refuse, some_of};
 use crate::system::Progress;
 use crate::{demo, export, similar};
 
@@ -69,38 +69,12 @@ impl<W: Write> Commands<W> {
     pub fn list(&mut self, open: &OpenArgs, flags: &FilterArgs, json: bool) -> Result<(), Failure> {
         let dataset = self.open(open)?;
         let mut ids = filter_for(&dataset, flags)?.entries(&dataset)?.to_vec();
-        ids.retain(|&id| !dataset.entry(id).is_damage());
+        ids.retain(|&id| dataset.kind(id) != EntryKind::Damage);
         let rows = RowWriter::new(&dataset, &[], RowStyle::from_json_flag(json))?;
-        for ids in dataset.runs_by_part(&ids) {
-            // Most rows come from the index alone. A key or a preview needs the record's bytes.
-            let has_keys = dataset.part_of(ids[0]).has_keys();
-            let needs_bytes = |&id: &SampleId| has_keys || !dataset.entry(id).is_sample();
-            for alike in ids.chunk_by(|a, b| needs_bytes(a) == needs_bytes(b)) {
-                if needs_bytes(&alike[0]) {
-                    self.list_with_records(&dataset, alike, &rows)?;
-                    continue;
-                }
-                for &id in alike {
-                    rows.write(&mut self.out, id, &RecordValues::default())?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn list_with_records(
-        &mut self,
-        dataset: &Dataset,
-        ids: &[SampleId],
-        rows: &RowWriter,
-    ) -> Result<(), Failure> {
-        for batch in dataset.batches(ids, usize::MAX) {
-            for (id, record) in batch.read()?.iter() {
-                let values = RecordValues::new(dataset.details(id, record), dataset.entry(id).is_sample());
-                rows.write(&mut self.out, id, &values)?;
-            }
-        }
-        Ok(())
+        dataset.for_each_key(&ids, |id, details| {
+            let values = RecordValues::new(details, dataset.kind(id));
+            Ok(rows.write(&mut self.out, id, &values)?)
+        })
     }
 
     pub fn suspects(&mut self, open: &OpenArgs, top: usize, json: bool) -> Result<(), Failure> {

@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser};
 pub use args::OpenArgs;
 
 use crate::model::{Result, msg, refuse};
-use args::{Arguments, Command};
+use args::{Arguments, CliCommand};
 use commands::{Commands, Failure};
 
 /// Runs the command line. With no subcommand, that is left to `open_window`.
@@ -46,14 +46,14 @@ pub fn no_window(_: OpenArgs) -> Result<()> {
     refuse!("This Glyphscope was built without its window. `glyphscope --help` lists the commands.")
 }
 
-fn run_command(command: Command, commands: &mut Commands<impl Write>) -> Result<(), Failure> {
+fn run_command(command: CliCommand, commands: &mut Commands<impl Write>) -> Result<(), Failure> {
     match command {
-        Command::Info { open, json } => commands.info(&open, json),
-        Command::Check { open, json } => commands.check(open, json),
-        Command::List { open, filter, json } => commands.list(&open, &filter, json),
-        Command::Suspects { open, top, json } => commands.suspects(&open, top, json),
-        Command::Export(export) => commands.export(&export),
-        Command::Completions { shell } => {
+        CliCommand::Info { open, json } => commands.info(&open, json),
+        CliCommand::Check { open, json } => commands.check(open, json),
+        CliCommand::List { open, filter, json } => commands.list(&open, &filter, json),
+        CliCommand::Suspects { open, top, json } => commands.suspects(&open, top, json),
+        CliCommand::Export(export) => commands.export(&export),
+        CliCommand::Completions { shell } => {
             // Through a buffer, because the generator panics if it cannot write.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "glyphscope", &mut script);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::dataset::Dataset;
 use crate::format::Details;
-use crate::model::{Column, ColumnName, Result, SampleId, Value, printable};
+use crate::model::{Column, ColumnName, EntryKind, Result, SampleId, Value, printable};
 
 /// Every row starts with these. In JSON they are `null` where they have no meaning.
 const LEADING_COLUMNS: [ColumnName; 6] = [
@@ -72,11 +72,12 @@ pub struct RecordValues {
 }
 
 impl RecordValues {
-    pub fn new(details: Details, is_sample: bool) -> Self {
-        let field =
-            |(name, value): (String, String)| if name == "value" { value } else { format!("{name}={value}") };
-        let preview = || details.fields.into_iter().map(field).collect::<Vec<_>>().join("; ");
-        Self { key: details.key, preview: if is_sample { None } else { Some(preview()) } }
+    pub fn new(details: &Details, kind: EntryKind) -> Self {
+        let field = |(name, value): &(String, String)| {
+            if name == "value" { value.clone() } else { format!("{name}={value}") }
+        };
+        let preview = || details.fields.iter().map(field).collect::<Vec<_>>().join("; ");
+        Self { key: details.key.clone(), preview: (kind == EntryKind::Other).then(preview) }
     }
 }
 

@@ -90,11 +90,16 @@ impl Dataset {
         built_in.chain(of_formats).chain(added).collect()
     }
 
-    /// Who wrote a sample, where that is known.
-    pub fn writer(&self, id: SampleId) -> Option<&str> {
-        match self.part_of(id).column(&ColumnName::WRITER)?.value(self.entry(id).record) {
-            Value::Text(Cow::Borrowed(writer)) => Some(writer),
-            _ => None,
+    /// Who wrote a sample, where the `writer` column says so.
+    pub fn writer(&self, id: SampleId) -> Option<Cow<'_, str>> {
+        let value = match self.added_columns.iter().find(|column| column.name() == ColumnName::WRITER) {
+            Some(added) => added.value(id),
+            None => self.part_of(id).column(&ColumnName::WRITER)?.value(self.entry(id).record),
+        };
+        match value {
+            Value::Missing => None,
+            Value::Text(name) => Some(name),
+            other => Some(other.to_string().into()),
         }
     }
 

@@ -4,6 +4,7 @@ mod census;
 mod chunked;
 mod classes;
 mod columns;
+mod details;
 mod filter;
 mod index;
 pub mod label_list;

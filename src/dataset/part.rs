@@ -109,11 +109,6 @@ impl Part {
         self.info.layout.scaled.is_some()
     }
 
-    /// Whether its records can have keys, which only reading them shows.
-    pub(crate) fn has_keys(&self) -> bool {
-        self.reader().has_keys()
-    }
-
     /// Fails if one of its files is no longer as it was when it was listed.
     pub(crate) fn verify_unchanged(&self) -> Result<()> {
         for file in self.plan.files() {

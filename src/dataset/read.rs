@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::part::Part;
 use super::snapshot::Dataset;
-use crate::format::{Decoded, Details, RecordBytes, RecordStream};
+use crate::format::{Decoded, RecordBytes, RecordStream};
 use crate::model::{Entry, Error, Image, Message, PartId, Result, SampleId, msg};
 use crate::system::Progress;
 
@@ -123,15 +123,15 @@ impl Dataset {
         })
     }
 
-    /// Calls `visit` on every core, in no fixed order, with each of `ids` and its pixels. A damaged
-    /// record comes as an error of its own; a file that cannot be read any more ends the pass.
+    /// Calls `visit` on every core, in no fixed order, with each sample among `ids` and its pixels.
+    /// A damaged record comes as an error of its own; a file that cannot be read any more ends the pass.
     pub fn for_each_image(
         &self,
         ids: impl IntoIterator<Item = SampleId>,
         progress: &Progress,
         visit: impl Fn(SampleId, Result<Image>) + Sync,
     ) -> Result<()> {
-        let mut ids: Vec<SampleId> = ids.into_iter().collect();
+        let mut ids: Vec<SampleId> = ids.into_iter().filter(|&id| self.entry(id).is_sample()).collect();
         ids.sort_unstable();
         progress.begin(msg!("Reading images"), ids.len() as u64);
         self.read_each(&ids, &mut vec![(); ids.len()], progress, |id, image, ()| {
@@ -140,6 +140,9 @@ impl Dataset {
     }
 
     pub(crate) fn read_image(&self, id: SampleId) -> Result<Image, ReadError> {
+        if !self.entry(id).has_pixels() {
+            return Err(ReadError::Record(msg!("The record holds no image.")));
+        }
         let record = self.record(id).map_err(ReadError::File)?;
         self.decode(id, &record).map_err(ReadError::Record)
     }
@@ -152,10 +155,6 @@ impl Dataset {
     pub(crate) fn decode(&self, id: SampleId, record: &[u8]) -> Decoded {
         let part = self.part_of(id);
         part.reader().decode(record, self.entry(id), &part.info.layout)
-    }
-
-    pub(crate) fn details(&self, id: SampleId, record: &[u8]) -> Details {
-        self.part_of(id).reader().details(record)
     }
 
     /// Cuts `ids` into batches of at most `most_samples`, in order. Where they run forward through a

@@ -13,8 +13,8 @@ use super::passed_over::PassedOver;
 use super::revision::{Revision, Revisions};
 use crate::format::{Place, ReadingOptions};
 use crate::model::{
-    ClassId, Column, Entry, Finding, FindingKind, Label, Message, PartId, SampleId, SampleRange, SampleSet,
-    Split,
+    ClassId, Column, Entry, EntryKind, Finding, FindingKind, Label, Message, PartId, SampleId, SampleRange,
+    SampleSet, Split,
 };
 
 /// Every record in some files, with a review's marks laid over them.
@@ -122,6 +122,11 @@ impl Dataset {
     #[inline]
     pub(crate) fn entry(&self, id: SampleId) -> &Entry {
         self.index.entries.get(id.index())
+    }
+
+    /// Whether an entry is a sample, another record or a stretch of damage.
+    pub fn kind(&self, id: SampleId) -> EntryKind {
+        self.entry(id).kind
     }
 
     /// The position of a sample's label in [`labels`](Self::labels).

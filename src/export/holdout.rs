@@ -103,7 +103,7 @@ pub fn hold_out_by_writer(
 
 /// The samples of each writer.
 fn writers_in_random_order(dataset: &Dataset, ids: &[SampleId], seed: u64) -> Result<Vec<Vec<SampleId>>> {
-    let mut by_name: BTreeMap<&str, Vec<SampleId>> = BTreeMap::new();
+    let mut by_name: BTreeMap<_, Vec<SampleId>> = BTreeMap::new();
     for &id in ids {
         let Some(name) = dataset.writer(id) else {
             refuse!(

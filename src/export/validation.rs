@@ -1,7 +1,7 @@
 //! Which options make sense together, whatever the data.
 
 use super::options::Options;
-use super::sink::{FormatOptions, SINKS};
+use super::sink::{FormatOption, FormatOptions, SINKS};
 use super::size::Size;
 use crate::model::{Message, OptionName, Result, msg, refuse};
 
@@ -35,7 +35,8 @@ impl Options {
         for format in all_format_options() {
             let unused = self.unused_among(format.options);
             if self.without(&unused) != *self {
-                refuse!("{0} apply only to {1}.", list_of(&unused), format.target);
+                let names: Vec<_> = unused.iter().map(|option| option.name).collect();
+                refuse!("{0} apply only to {1}.", list_of(&names), format.target);
             }
         }
         Ok(())
@@ -49,25 +50,16 @@ impl Options {
     }
 
     /// Those of some format's options that the target does not have too.
-    fn unused_among(&self, options: &[OptionName]) -> Vec<OptionName> {
-        let mut unused = options.to_vec();
-        if let Some(own) = self.to.sink().format_options() {
-            unused.retain(|option| !own.options.contains(option));
-        }
-        unused
+    fn unused_among<'a>(&self, options: &'a [FormatOption]) -> Vec<&'a FormatOption> {
+        let own = self.to.sink().format_options().map_or(&[][..], |own| own.options);
+        options.iter().filter(|option| own.iter().all(|own| own.name != option.name)).collect()
     }
 
     /// These options, with some that belong to formats set back to their defaults.
-    fn without(&self, format_options: &[OptionName]) -> Self {
+    fn without(&self, format_options: &[&FormatOption]) -> Self {
         let mut options = self.clone();
-        let defaults = Self::default();
         for option in format_options {
-            match option {
-                OptionName::Schema => options.schema = defaults.schema,
-                OptionName::ShardSize => options.shard_size = defaults.shard_size,
-                OptionName::Gzip => options.gzip = defaults.gzip,
-                other => unreachable!("{other:?} applies to every format"),
-            }
+            (option.reset)(&mut options);
         }
         options
     }

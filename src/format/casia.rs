@@ -17,12 +17,14 @@ fn writer(name: &str) -> Option<String> {
     if words(name).iter().any(|word| Split::from_word(word).is_some()) {
         return None;
     }
-    let (stem, _) = file_name::without_copy_number(&file_name::stem(name).to_lowercase());
+    let (name, _) = file_name::without_copy_number(&file_name::without_compression(name).to_lowercase());
+    // Any suffix goes, also one that a download has changed, as in `1001-c.gnt_1`.
+    let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
     // After the writer's number come letters for the task: `c` and `f` for characters, `p16` for a page.
     let is_task =
         |piece: &str| matches!(piece.trim_end_matches(|c: char| c.is_ascii_digit()), "c" | "f" | "p");
     let ends_like_writer = |rest: &str| rest.ends_with(|c: char| c.is_ascii_digit() || c == 'c' || c == 'f');
-    let mut writer = stem.as_str();
+    let mut writer = stem;
     while let Some((rest, last_piece)) = writer.rsplit_once('-')
         && is_task(last_piece)
         && ends_like_writer(rest)
@@ -40,6 +42,8 @@ mod tests {
             ("1001-c.gnt", Some("1001")),
             ("1001-f (1).gnt.gz", Some("1001")),
             ("C001-f-f.gnt", Some("c001")),
+            ("1002-c.gnt (1)", Some("1002")),
+            ("1003-c.gnt_1", Some("1003")),
             ("006-P16.dgrl", Some("006")),
             ("anna-c.gnt", Some("anna-c")),
             ("1.0train-gb1.gnt", None),

@@ -171,6 +171,7 @@ pub struct Place<'a> {
 /// What a record holds besides its pixels and label.
 #[derive(Clone, Default)]
 pub struct Details {
+    /// The key, in a format whose records have them.
     pub key: Option<String>,
     /// Names and short previews of values.
     pub fields: Vec<(String, String)>,

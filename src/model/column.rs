@@ -34,7 +34,7 @@ impl ColumnName {
     pub const HEIGHT: Self = Self::fixed("height");
     /// The width times the height.
     pub const AREA: Self = Self::fixed("area");
-    /// The number of bytes, for a record that is no sample.
+    /// The number of bytes, for a record that is no sample. `list` prints it under this name.
     pub const SIZE: Self = Self::fixed("size");
     /// `train`, `val` or `test`.
     pub const SPLIT: Self = Self::fixed("split");

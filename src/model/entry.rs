@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::id::ClassId;
 use super::shape::Shape;
 
-/// What an [`Entry`] stands for.
+/// What an entry of the index stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EntryKind {
     /// A sample with one channel.

@@ -4,8 +4,8 @@ use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use glyphscope::{
-    Column, ColumnName, ColumnType, Dataset, Direction, Error, Filter, FnColumn, Label, SampleId, Sort,
-    Split, Term, Value,
+    Column, ColumnName, ColumnType, Dataset, Direction, EntryKind, Error, Filter, FnColumn, Label, SampleId,
+    Sort, Split, Term, Value,
 };
 use tempfile::TempDir;
 
@@ -39,7 +39,7 @@ fn a_sample_has_its_label_path_split_writer_and_pixels() {
     assert_eq!(dataset.label(id), &Label::Character('安'));
     assert!(dataset.path(id).ends_with("train/1002-c.gnt"));
     assert_eq!((dataset.place(id).record, dataset.place(id).offset), (1, Some(90)));
-    assert_eq!((dataset.split(id), dataset.writer(id)), (Some(Split::Train), Some("1002")));
+    assert_eq!((dataset.split(id), dataset.writer(id).as_deref()), (Some(Split::Train), Some("1002")));
     assert_eq!(dataset.image(id).unwrap().pixels, noise(40, 160));
 }
 
@@ -78,6 +78,23 @@ fn a_column_that_a_program_adds_filters_and_sorts_like_any_other() {
 
     let unknown = Filter::new([Term::within(LOSS, 0.0..)]).samples(&dataset).unwrap_err();
     assert!(matches!(&unknown, Error::Refused(why) if why.to_string().contains("no column named loss")));
+}
+
+#[test]
+fn an_added_writer_column_takes_the_place_of_the_one_from_the_files() {
+    let (dataset, _home) = two_writers();
+    let column = FnColumn::new(ColumnName::WRITER, ColumnType::Integer, (), |(), id| (id.get() % 2).into());
+    let dataset = dataset.with_columns([Arc::new(column) as Arc<dyn Column>]);
+    assert_eq!(dataset.writer(SampleId::new(3)).as_deref(), Some("1"));
+}
+
+#[test]
+fn a_record_that_is_no_sample_has_details_and_no_image() {
+    let (dataset, _home) = open(&[("a.bin", binfile_record(Some("note"), b"plain text"))]);
+    let id = SampleId::new(0);
+    let details = dataset.details(id).unwrap();
+    assert_eq!((dataset.kind(id), details.key.as_deref()), (EntryKind::Other, Some("note")));
+    assert!(matches!(dataset.image(id), Err(Error::Input { .. })));
 }
 
 #[test]

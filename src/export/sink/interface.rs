@@ -53,9 +53,15 @@ pub trait Sink: Sync {
 
 /// Options that only some formats take.
 pub struct FormatOptions {
-    pub options: &'static [OptionName],
+    pub options: &'static [FormatOption],
     /// The choice of this format, for the message to those who give its options with another.
     pub target: OptionName,
+}
+
+pub struct FormatOption {
+    pub name: OptionName,
+    /// Sets it back to its default.
+    pub reset: fn(&mut Options),
 }
 
 /// Which samples must come together. Within a group, they are in source order or shuffled.

@@ -13,5 +13,5 @@ mod png;
 mod requirements;
 mod tfrecord;
 
-pub use interface::{FormatOptions, SampleEncoder, SampleToEncode, WriteOrder};
+pub use interface::{FormatOption, FormatOptions, SampleEncoder, SampleToEncode, WriteOrder};
 pub use list::SINKS;

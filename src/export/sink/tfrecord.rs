@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::files::{BufferedFile, ImageNames, create_file};
-use super::interface::{FormatOptions, SampleEncoder, SampleToEncode, Sink, SinkWriter};
+use super::interface::{FormatOption, FormatOptions, SampleEncoder, SampleToEncode, Sink, SinkWriter};
 use crate::export::contents::ExportContents;
 use crate::export::options::{DEFAULT_SHARD_MEGABYTES, Options, Schema, Target};
 use crate::export::splits::split_name;
@@ -28,7 +28,11 @@ impl Sink for TfrecordSink {
     }
 
     fn format_options(&self) -> Option<FormatOptions> {
-        let options = &[OptionName::Schema, OptionName::ShardSize, OptionName::Gzip];
+        let options = &[
+            FormatOption { name: OptionName::Schema, reset: |options| options.schema = Schema::default() },
+            FormatOption { name: OptionName::ShardSize, reset: |options| options.shard_size = None },
+            FormatOption { name: OptionName::Gzip, reset: |options| options.gzip = false },
+        ];
         Some(FormatOptions { options, target: OptionName::ToTfrecord })
     }
 

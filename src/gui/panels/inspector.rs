@@ -195,7 +195,7 @@ fn index_facts(dataset: &Dataset, id: SampleId) -> Vec<(String, String)> {
     let mut facts = vec![(t!("File"), names::file(place.path))];
     // A file of one writer has the name in its own.
     if dataset.part_of(id).varies_in(&ColumnName::WRITER)
-        && let Some(writer) = dataset.writer(id)
+        && let Some(writer) = dataset.writer(id).as_deref()
     {
         facts.push((t!("Writer"), writer.to_owned()));
     }

@@ -39,7 +39,7 @@ impl LoadedEntry {
         let mut loaded =
             Self { first_bytes: record[..record.len().min(SHOWN_BYTES)].to_vec(), ..Self::default() };
         if !entry.is_damage() {
-            loaded.details = dataset.details(id, &record);
+            loaded.details = dataset.details_in(id, &record);
         }
         if entry.has_pixels() {
             match dataset.decode(id, &record) {

@@ -12,9 +12,14 @@ use crate::model::Error;
 use crate::similar::{self, Descriptions, Ranking};
 use crate::system::Progress;
 
+/// A ranking holds its own copy of the descriptions. For more samples than this, a second copy would
+/// take over 80 MB, so ranking again reads the pixels again.
+const MOST_KEPT_DESCRIPTIONS: usize = 500_000;
+
 #[derive(Default)]
 pub struct Ranker {
-    descriptions: Job<Descriptions>,
+    /// `None` for a set whose descriptions are too large to keep.
+    descriptions: Job<Option<Descriptions>>,
     /// Idle while a ranking that was asked for waits for the descriptions.
     ranking: Job<Ranking>,
     /// Stays in use while another is made.
@@ -30,7 +35,12 @@ impl Ranker {
         self.ranking = Job::Idle;
         if self.descriptions.done().is_none() {
             let dataset = dataset.clone();
-            self.descriptions = Job::start(ctx, move |progress| similar::describe(&dataset, progress));
+            self.descriptions = Job::start(ctx, move |progress| {
+                if dataset.sample_count() > MOST_KEPT_DESCRIPTIONS {
+                    return Ok(None);
+                }
+                similar::describe(&dataset, progress).map(Some)
+            });
         }
     }
 
@@ -43,8 +53,10 @@ impl Ranker {
         {
             // A ranking keeps its dataset, whose added columns would keep the ranking before it.
             let dataset = dataset.without_added_columns();
-            self.ranking =
-                Job::start(ctx, move |progress| similar::rank_described(&dataset, &descriptions, progress));
+            self.ranking = Job::start(ctx, move |progress| match &*descriptions {
+                Some(descriptions) => similar::rank_described(&dataset, descriptions, progress),
+                None => similar::rank(&dataset, progress),
+            });
         }
         if self.ranking.poll()
             && let Some(ranking) = self.ranking.done()

@@ -50,7 +50,7 @@ fn preview_text(dataset: &Dataset, id: SampleId) -> Result<String, ReadError> {
     const MOST_LINES: usize = 4;
     const LONGEST_LINE: usize = 120;
     let record = dataset.record(id).map_err(ReadError::File)?;
-    let details = dataset.details(id, &record);
+    let details = dataset.details_in(id, &record);
     let values = details.fields.iter().map(|(_, value)| value);
     let mut lines: Vec<String> = Vec::new();
     for line in details.key.iter().chain(values).take(MOST_LINES) {
