@@ -106,12 +106,15 @@ impl Report {
     pub fn about_sample(&self, id: SampleId) -> Vec<Finding> {
         let errors = self.errors_in(self.dataset.part_id(id));
         let mut findings: Vec<Finding> = errors.filter(|error| error.sample == Some(id)).cloned().collect();
-        for &kind in &self.kinds {
-            if let Ok(position) = self.warnings.binary_search_by_key(&(kind, id), Warning::sort_key) {
-                findings.push(self.warnings[position].to_finding(&self.dataset));
-            }
-        }
+        let warnings = self.kinds.iter().filter_map(|&kind| self.position_of_warning(kind, id));
+        findings.extend(warnings.map(|position| self.finding(position)));
         findings
+    }
+
+    /// Where in the list a sample's warning of one kind is, if it has one.
+    pub(crate) fn position_of_warning(&self, kind: FindingKind, id: SampleId) -> Option<usize> {
+        let among_warnings = self.warnings.binary_search_by_key(&(kind, id), Warning::sort_key).ok()?;
+        Some(self.error_count() + among_warnings)
     }
 
     /// The kinds of finding that the dataset's parts have. A file that did not open at all is no part.

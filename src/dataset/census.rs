@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::snapshot::Dataset;
-use crate::model::{Label, SampleId};
+use crate::model::{ColumnName, Label, SampleId};
 
 /// One class in a [`Census`].
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,8 @@ pub struct Census {
     pub widths: Vec<u32>,
     /// How many samples have each height, indexed by height.
     pub heights: Vec<u32>,
+    /// Each writer with the number of their samples. Empty until [`with_writers`](Self::with_writers).
+    pub(crate) writers: Vec<(String, usize)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,6 +69,15 @@ impl Census {
             .map(|(label, tally)| ClassCount { label, count: tally.count, example: tally.first })
             .collect();
         census
+    }
+
+    /// Also counts the samples of each writer, in the whole dataset.
+    pub(crate) fn with_writers(mut self, dataset: &Dataset) -> Self {
+        if let Ok(column) = dataset.column(&ColumnName::WRITER) {
+            let counts = column.counts(&dataset.samples_among(&dataset.entries().into()));
+            self.writers = counts.into_iter().map(|(writer, count)| (writer.to_string(), count)).collect();
+        }
+        self
     }
 
     /// How many samples a class has.

@@ -6,19 +6,24 @@ use pinyin::{Pinyin, ToPinyinMulti};
 
 use super::census::Census;
 use super::filter::Term;
+use super::part::Part;
 use super::snapshot::Dataset;
-use crate::model::{ColumnName, Label, Message, gbk, msg, some_of};
+use crate::model::{Label, Message, gbk, msg, some_of};
 
 /// How many classes are offered that only start with the text or hold it.
 const MOST_PARTIAL_MATCHES: usize = 40;
-/// How many writers are offered, and how many files.
-const MOST_PLACES: usize = 5;
+const MOST_WRITERS: usize = 5;
+const MOST_FILES: usize = 5;
+/// Shorter text would be the start of most writers' names, or a piece of most files' names.
+const SHORTEST_WRITER_START: usize = 2;
+const SHORTEST_FILE_PIECE: usize = 3;
 
 /// One thing that the typed text may mean.
 pub struct Offer {
     pub terms: Vec<Term>,
     /// Why it is offered.
     pub reason: Message,
+    /// How many samples it would keep. `None` for a pattern of files, which is not counted.
     pub samples: Option<u64>,
 }
 
@@ -58,20 +63,55 @@ pub fn codes_of(label: &Label) -> Vec<Message> {
     codes
 }
 
-/// What `typed` may mean, the likeliest first.
+/// The typed text, in the forms that are compared with names and readings.
+struct Query<'a> {
+    text: &'a str,
+    lower_case: String,
+    syllable: String,
+}
+
+impl<'a> Query<'a> {
+    fn new(typed: &'a str) -> Self {
+        // A space alone is a character.
+        let text = if typed.trim().is_empty() { typed } else { typed.trim() };
+        let lower_case = text.to_lowercase();
+        // Keyboards lack ü, so people type `lv` or `lu:` for `lü`.
+        let syllable = lower_case.replace('v', "ü").replace("u:", "ü");
+        Self { text, lower_case, syllable }
+    }
+}
+
+/// What `typed` may mean, the likeliest first. `census` gives the counts, and the writers.
 pub fn offers(dataset: &Dataset, census: &Census, typed: &str) -> Vec<Offer> {
-    // A space alone is a character.
-    let text = if typed.trim().is_empty() { typed } else { typed.trim() };
-    let lower_case = text.to_lowercase();
-    let syllable = lower_case.replace('v', "ü").replace("u:", "ü");
+    let query = Query::new(typed);
+    let mut origins = writer_offers(census, &query);
+    origins.extend(file_offers(dataset, &query));
+    class_offers_around(origins, dataset, census, &query)
+}
+
+/// The single classes that `typed` may mean, the likeliest first.
+pub fn classes_meant(dataset: &Dataset, typed: &str) -> Vec<Label> {
+    let mut classes = Vec::new();
+    for offer in class_offers_around(Vec::new(), dataset, &Census::default(), &Query::new(typed)) {
+        if let [term] = offer.terms.as_slice() {
+            classes.extend(term.as_class().cloned());
+        }
+    }
+    classes
+}
+
+/// The classes that the text names in full, then the writers and files in `origins`, and last the
+/// classes that it matches in part.
+fn class_offers_around(origins: Vec<Offer>, dataset: &Dataset, census: &Census, query: &Query) -> Vec<Offer> {
     let classes = dataset.classes().all();
-    let named = dataset.classes_named(text);
-    let by_reading = classes_that_read(&classes, &syllable);
+    let named = dataset.classes_named(query.text);
+    let by_reading = classes_that_read(&classes, &query.syllable);
 
     let mut offers = Offers { census, list: Vec::new() };
     let is_exact = named.unmatched.is_empty() && named.classes.len() == 1;
-    // Letters are more often pinyin, a code or a writer than a list of Latin classes.
-    let is_likely_a_list = by_reading.is_empty() && !text.chars().all(|c| c.is_ascii_alphanumeric());
+    // `安完宿` is a list of three classes. `an`, `b0b2` and `1001` are more likely pinyin, a code and a
+    // writer than lists of Latin letters and digits.
+    let is_likely_a_list = by_reading.is_empty() && !query.text.chars().all(|c| c.is_ascii_alphanumeric());
     let list_reason = if named.unmatched.is_empty() {
         msg!("each of these")
     } else {
@@ -82,18 +122,20 @@ pub fn offers(dataset: &Dataset, census: &Census, typed: &str) -> Vec<Offer> {
     } else if is_likely_a_list {
         offers.add_together(&named.classes, list_reason.clone());
     }
+    // For one class, "all that read" would only repeat the offer below.
     if by_reading.len() > 1 {
-        offers.add_together(&by_reading, msg!("all that read {0}", &syllable));
+        offers.add_together(&by_reading, msg!("all that read {0}", &query.syllable));
     }
     offers.add_each(&by_reading);
-    if let Some(character) = character_of_gbk_code(&lower_case) {
+    if let Some(character) = character_of_gbk_code(&query.lower_case) {
         offers.add_each(classes.iter().filter(|label| label.as_character() == Some(character)));
     }
-    for place in places(dataset, text, &lower_case) {
-        offers.add(place);
+    for origin in origins {
+        offers.add(origin);
     }
-    let partial_matches = classes.iter().filter(|label| matches_in_part(label, &lower_case, &syllable));
+    let partial_matches = classes.iter().filter(|label| matches_in_part(label, query));
     offers.add_each(partial_matches.take(MOST_PARTIAL_MATCHES));
+    // An unlikely list is still offered, last: `an` may mean the classes a and n.
     offers.add_together(&named.classes, list_reason);
     offers.list
 }
@@ -144,11 +186,11 @@ fn classes_that_read(classes: &BTreeSet<Label>, syllable: &str) -> Vec<Label> {
 }
 
 /// Whether a character's reading starts with the text, or a name holds it.
-fn matches_in_part(label: &Label, lower_case: &str, syllable: &str) -> bool {
+fn matches_in_part(label: &Label, query: &Query) -> bool {
     if label.as_character().is_none() {
-        return label.to_string().to_lowercase().contains(lower_case);
+        return label.to_string().to_lowercase().contains(&query.lower_case);
     }
-    readings_of(label).flat_map(spellings).any(|spelling| spelling.starts_with(syllable))
+    readings_of(label).flat_map(spellings).any(|spelling| spelling.starts_with(&query.syllable))
 }
 
 /// 安 for `b0b2`, `0xb0b2` and `gbk b0b2`.
@@ -157,26 +199,36 @@ fn character_of_gbk_code(lower_case: &str) -> Option<char> {
     gbk::character(u16::from_str_radix(digits, 16).ok()?.to_be_bytes())
 }
 
-/// Writers and files that the text names.
-fn places(dataset: &Dataset, text: &str, lower_case: &str) -> Vec<Offer> {
-    let offer = |term, reason, samples| Offer { terms: vec![term], reason, samples };
-    if text.len() > 1 && text.contains(['*', '?']) {
-        return Term::files(text).into_iter().map(|term| offer(term, msg!("files"), None)).collect();
+/// The writers whose name is the text, or starts with it.
+fn writer_offers(census: &Census, query: &Query) -> Vec<Offer> {
+    let may_be_a_start = query.text.len() >= SHORTEST_WRITER_START;
+    let meant = census.writers.iter().filter(|(writer, _)| {
+        let name = writer.to_lowercase();
+        name == query.lower_case || (may_be_a_start && name.starts_with(&query.lower_case))
+    });
+    let offer = |(writer, count): &(String, usize)| Offer {
+        terms: vec![Term::writer(writer)],
+        reason: msg!("writer"),
+        samples: Some(*count as u64),
+    };
+    meant.take(MOST_WRITERS).map(offer).collect()
+}
+
+/// A pattern such as `*-c.gnt`, or else the files whose name holds the text.
+fn file_offers(dataset: &Dataset, query: &Query) -> Vec<Offer> {
+    // `*` or `?` alone is a character.
+    if query.text.len() > 1 && query.text.contains(['*', '?']) {
+        let offer = |term| Offer { terms: vec![term], reason: msg!("files"), samples: None };
+        return Term::files(query.text).into_iter().map(offer).collect();
     }
-    let mut offers = Vec::new();
-    if let Ok(writers) = dataset.column(&ColumnName::WRITER) {
-        let counts = writers.counts(&dataset.samples_among(&dataset.entries().into()));
-        let is_meant = |name: &str| name == lower_case || text.len() > 1 && name.starts_with(lower_case);
-        let meant = counts.iter().filter(|(writer, _)| writer.as_text().is_some_and(is_meant));
-        for (writer, &count) in meant.take(MOST_PLACES) {
-            offers.push(offer(Term::writer(&writer.to_string()), msg!("writer"), Some(count as u64)));
-        }
+    if query.text.len() < SHORTEST_FILE_PIECE {
+        return Vec::new();
     }
-    if text.len() > 2 {
-        let meant = dataset.parts().iter().filter(|part| part.name().to_lowercase().contains(lower_case));
-        for part in meant.take(MOST_PLACES) {
-            offers.push(offer(Term::part(part.path()), msg!("file"), Some(part.sample_count() as u64)));
-        }
-    }
-    offers
+    let meant = dataset.parts().iter().filter(|part| part.name().to_lowercase().contains(&query.lower_case));
+    let offer = |part: &Part| Offer {
+        terms: vec![Term::part(part.path())],
+        reason: msg!("file"),
+        samples: Some(part.sample_count() as u64),
+    };
+    meant.take(MOST_FILES).map(offer).collect()
 }

@@ -139,9 +139,14 @@ impl Command {
         self.shortcuts().iter().map(|shortcut| shortcut_text(ctx, shortcut)).collect()
     }
 
+    /// The shortcut that menus and buttons show, if it has any.
+    pub fn first_key(self, ctx: &Context) -> Option<String> {
+        self.shortcuts().first().map(|shortcut| shortcut_text(ctx, shortcut))
+    }
+
     /// The name with its first key.
     pub fn tooltip(self, ctx: &Context) -> String {
-        match self.keys(ctx).first() {
+        match self.first_key(ctx) {
             Some(key) => format!("{} ({key})", self.short_name()),
             None => self.name(),
         }

@@ -30,7 +30,7 @@ pub enum FileEvent {
         review: Review,
         index: Revision,
     },
-    /// With a word for the status bar.
+    /// With what the status bar is to say, such as "Copied the image".
     Done(Message),
 }
 

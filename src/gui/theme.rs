@@ -24,7 +24,7 @@ pub struct Palette {
     pub accent_text: Color32,
     pub accent_tint: Color32,
     pub on_accent: Color32,
-    /// Kept for damage and rejection.
+    /// The one red. It is kept for damage, rejection and failure.
     pub damage: Color32,
     pub damage_tint: Color32,
     /// The stretches of a file that have no damage.

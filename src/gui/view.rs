@@ -47,6 +47,16 @@ pub trait View {
         None
     }
 
+    /// Whether Select all and Select none mean something in it.
+    fn can_select(&self) -> bool {
+        false
+    }
+
+    /// Whether Keep confirms a new label here. If not, Keep takes the place of any mark.
+    fn keeps_new_labels(&self) -> bool {
+        false
+    }
+
     /// The label that it proposes for the current sample.
     fn suggestion(&self) -> Option<Label> {
         None

@@ -120,3 +120,42 @@ fn the_checks_conflicts_follow_the_labels() {
 fn one_writer_is_too_little_to_judge() {
     Home::with_writers(1, "安完宿").open("set").click("Review").shows("Too little to judge");
 }
+
+#[test]
+fn the_current_finding_follows_its_sample_when_a_new_label_moves_it() {
+    let home = Home::with_writers(1, "安完宿");
+    home.write("set/1002-f.gnt", &demo::writer_file(1001, "安完宿".chars()));
+    let mut window = home.open("set");
+    // As a conflict, the first of three duplicates goes to the end of the list.
+    window.click("Health").press(Key::L).type_text("宝").press(Key::Enter).shows("1 two labels");
+    window.press(Key::U).shows("3 duplicate").lacks("relabelled");
+    window.press_with(CTRL, Key::Z).shows("1 two labels").press(Key::X);
+    assert_eq!(window.click("1 rejected").tiles(), ["安, record 0 of 1002-f.gnt"]);
+}
+
+#[test]
+fn when_a_new_label_takes_a_finding_off_the_list_no_other_is_marked_in_its_place() {
+    let home = Home::with_writers(1, "安完宿");
+    home.write("set/1002-f.gnt", &demo::writer_file(1001, "安完宿".chars()));
+    let mut window = home.open("set");
+    window.click("Health").click("3 duplicate").press(Key::L).type_text("宝").press(Key::Enter);
+    window.shows("off the list").press(Key::X).lacks("rejected").press(Key::ArrowDown).press(Key::X);
+    assert_eq!(window.click("1 rejected").tiles(), ["完, record 1 of 1002-f.gnt"]);
+}
+
+#[test]
+fn a_new_ranking_stays_on_the_current_sample() {
+    let home = Home::new();
+    let mut window = home.launch(Launch { demo: true, ..Launch::default() });
+    window.click("Review").press(Key::S).press(Key::ArrowRight).press(Key::ArrowRight);
+    let current = window.selected();
+    assert_eq!(window.click("Rank again").lacks("Rank again").selected(), current);
+}
+
+#[test]
+fn keep_in_review_leaves_a_new_label_and_moves_on() {
+    let home = Home::new();
+    let mut window = home.launch(Launch { demo: true, ..Launch::default() });
+    window.click("Review").press(Key::S).press(Key::Home).shows("No. 1,");
+    window.press(Key::K).shows("No. 2,").shows("1 relabelled").lacks("1 kept");
+}

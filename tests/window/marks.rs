@@ -2,7 +2,8 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers, PointerButton};
+use egui_kittest::kittest::Queryable;
 use glyphscope::demo;
 
 use crate::support::{CTRL, Home, manifest, run};
@@ -227,4 +228,27 @@ fn a_version_1_review_opens() {
 "#;
     home.write("data/reviews/old.jsonl", review.as_bytes());
     home.open("one.gnt").shows("relabelled from 安 to 宝");
+}
+
+#[test]
+fn a_new_label_goes_on_the_samples_that_were_chosen_when_it_was_asked_for() {
+    let home = Home::with_writers(1, "安完宿");
+    let mut window = home.open("set");
+    // A click in the same frame as the key moves the view on behind the prompt.
+    let pos = window.0.get_by_label("宿, record 2 of 1001-f.gnt").rect().center();
+    let modifiers = Modifiers::NONE;
+    let button = |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+    let key = Event::Key { key: Key::L, physical_key: None, pressed: true, repeat: false, modifiers };
+    window.event(Event::PointerMoved(pos)).0.input_mut().events.extend([key, button(true), button(false)]);
+    assert_eq!(window.settle().selected(), ["宿, record 2 of 1001-f.gnt"]);
+    window.type_text("宝").press(Key::Enter);
+    assert_eq!(window.click("1 relabelled").tiles(), ["宝, record 0 of 1001-f.gnt"]);
+}
+
+#[test]
+fn a_relabel_to_the_stored_label_is_a_keep() {
+    let home = Home::with_writers(1, "安完");
+    let mut window = home.open("set");
+    window.press_with(CTRL, Key::A).press(Key::L).type_text("完").press(Key::Enter);
+    window.shows("1 kept").shows("1 relabelled").press_with(CTRL, Key::Z).lacks("kept").lacks("relabelled");
 }

@@ -7,7 +7,7 @@ use egui::Context;
 use super::contents::App;
 use super::leaving::Destination;
 use crate::dataset::{Mark, Review, Revision};
-use crate::gui::action::{Action, DataAction, Pick, Setting};
+use crate::gui::action::{Action, Pick, Setting};
 use crate::gui::command::{Command, CommandGroup};
 use crate::gui::dialogs::{ExportDialog, Prompt, PromptAnswer, Question, Sheet};
 use crate::gui::file_tasks::FileEvent;
@@ -110,8 +110,7 @@ impl App {
                 self.export = Some(ExportDialog::new(&dataset, &self.settings.export));
             }
             (Command::Relabel, _) => {
-                let sample_count = workspace.entries_to_mark().len();
-                self.prompt = Some(Prompt::new(Question::Label { sample_count }));
+                self.prompt = Some(Prompt::new(Question::Label(workspace.samples_to_mark())));
             }
             (Command::Copy, Some(id)) => self.file_tasks.copy_sample(dataset, id),
             (Command::SavePng, Some(id)) => self.file_tasks.save_sample(dataset, id),
@@ -128,8 +127,10 @@ impl App {
         self.confirmation = None;
         match answer {
             PromptAnswer::Path(purpose, path) => self.use_paths(ctx, purpose, vec![path]),
-            PromptAnswer::Label(label) => {
-                self.apply(ctx, DataAction::Mark(Some(Mark::Relabel(label))).into())
+            PromptAnswer::Label(samples, label) => {
+                if let Some(workspace) = &mut self.workspace {
+                    workspace.mark(samples, Some(Mark::Relabel(label)));
+                }
             }
             PromptAnswer::Record(record) => {
                 if let Some(workspace) = &mut self.workspace {

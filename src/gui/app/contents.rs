@@ -45,7 +45,7 @@ pub struct App {
     pub(super) export: Option<ExportDialog>,
     pub(super) prompt: Option<Prompt>,
     pub(super) sheet: Option<Sheet>,
-    /// A word on what was just done, for the status bar.
+    /// What the status bar says of the last action, such as "Copied the image".
     pub(super) confirmation: Option<String>,
     /// The title that the window was last given.
     pub(super) title: String,
@@ -134,6 +134,7 @@ impl App {
     fn close_data(&mut self, ctx: &Context, destination: Destination) {
         self.workspace = None;
         self.export = None;
+        self.prompt = None;
         self.sheet = None;
         match destination {
             Destination::Open(request) => self.workspace = Some(Workspace::open(ctx, request, &self.folders)),

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::parts::{DialogButton, buttons};
-use crate::dataset::{Census, Dataset, search};
+use crate::dataset::{Dataset, search};
 use crate::gui::language::t;
 use crate::gui::path_purpose::PathPurpose;
 use crate::gui::theme::palette;
 use crate::gui::widgets;
-use crate::model::Label;
+use crate::model::{Label, SampleSet};
 use crate::system::platform::typed_path;
 
 const MOST_CANDIDATES: usize = 16;
@@ -18,13 +18,14 @@ const MOST_CANDIDATES: usize = 16;
 pub enum Question {
     Path(PathPurpose),
     Record,
-    Label { sample_count: usize },
+    /// The samples are those that were chosen when the question was asked. The views move on behind it.
+    Label(SampleSet),
 }
 
 pub enum PromptAnswer {
     Path(PathPurpose, PathBuf),
     Record(u32),
-    Label(Label),
+    Label(SampleSet, Label),
 }
 
 pub enum PromptEvent {
@@ -60,7 +61,7 @@ impl Prompt {
         let title = match &self.question {
             Question::Path(purpose) => purpose.title(),
             Question::Record => t!("Go to a record of the current file"),
-            Question::Label { sample_count } => t!("Relabel {0 sample|samples}", *sample_count),
+            Question::Label(samples) => t!("Relabel {0 sample|samples}", samples.len()),
         };
         let (event, is_escaped) = widgets::dialog(ui, "prompt", title, 440.0, |ui| self.content(ui, dataset));
         if is_escaped { Some(PromptEvent::Cancelled) } else { event }
@@ -70,8 +71,8 @@ impl Prompt {
         let is_entered = self.text_box(ui, dataset);
         let clicked_label = ui.horizontal_wrapped(|ui| self.candidates_and_complaint(ui)).inner;
         let button = buttons(ui, t!("OK"), Some(t!("Cancel")));
-        if let Some(label) = clicked_label {
-            return Some(PromptEvent::Answered(PromptAnswer::Label(label)));
+        if let (Some(label), Question::Label(samples)) = (clicked_label, &self.question) {
+            return Some(PromptEvent::Answered(PromptAnswer::Label(samples.clone(), label)));
         }
         if button == Some(DialogButton::Secondary) {
             return Some(PromptEvent::Cancelled);
@@ -90,7 +91,7 @@ impl Prompt {
         let (name, hint) = match self.question {
             Question::Path(_) => (t!("Path"), t!("Type or paste it here")),
             Question::Record => (t!("Record number"), t!("Counted from 0")),
-            Question::Label { .. } => (t!("New label"), t!("A character, name, number or pinyin")),
+            Question::Label(_) => (t!("New label"), t!("A character, name, number or pinyin")),
         };
         // Before the box is drawn, so that it gets this frame's keys too.
         if ui.memory(|memory| memory.focused().is_none()) {
@@ -100,7 +101,7 @@ impl Prompt {
         let text_box = widgets::text_box(ui, &mut self.text, &name, &hint, f32::INFINITY);
         if text_box.changed() {
             self.complaint = None;
-            if let (Question::Label { .. }, Some(dataset)) = (&self.question, dataset) {
+            if let (Question::Label(_), Some(dataset)) = (&self.question, dataset) {
                 self.candidates = candidates(dataset, &self.text);
             }
         }
@@ -129,8 +130,8 @@ impl Prompt {
                 Ok(record) => Ok(PromptAnswer::Record(record)),
                 Err(_) => Err(t!("That is not a record number.")),
             },
-            Question::Label { .. } => match self.candidates.first() {
-                Some(label) => Ok(PromptAnswer::Label(label.clone())),
+            Question::Label(samples) => match self.candidates.first() {
+                Some(label) => Ok(PromptAnswer::Label(samples.clone(), label.clone())),
                 None => Err(t!("That is no class of this set, and cannot become one.")),
             },
         }
@@ -143,13 +144,9 @@ fn candidates(dataset: &Dataset, text: &str) -> Vec<Label> {
     if text.is_empty() || dataset.classes().has_lines() {
         return labels;
     }
-    for offer in search::offers(dataset, &Census::default(), text) {
-        if let [term] = offer.terms.as_slice()
-            && let Some(label) = term.as_class()
-            && label.is_class()
-            && !labels.contains(label)
-        {
-            labels.push(label.clone());
+    for label in search::classes_meant(dataset, text) {
+        if label.is_class() && !labels.contains(&label) {
+            labels.push(label);
         }
     }
     labels.truncate(MOST_CANDIDATES);

@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, RichText, Ui, Vec2, vec2};
 use super::class_summary;
 use super::loaded_entry::{FullPicture, LoadedEntry};
 use super::ranking_link::ranking_link;
-use crate::dataset::{Dataset, Mark, Revision};
+use crate::dataset::{Dataset, Mark, Revision, Revisions};
 use crate::format::Details;
 use crate::gui::action::{DataAction, ViewId};
 use crate::gui::command::Command;
@@ -29,18 +29,25 @@ struct EntryKey {
     look: Look,
 }
 
-/// A new report or ranking comes with new columns.
+/// A new report comes with new columns.
 #[derive(Clone, Copy, PartialEq)]
-struct SampleResultKey {
+struct FindingsKey {
     id: SampleId,
     columns: Revision,
+}
+
+#[derive(PartialEq)]
+struct LookAlikesKey {
+    id: SampleId,
+    /// Those of the dataset that was ranked, which tell one ranking from another.
+    ranked: Revisions,
 }
 
 #[derive(Default)]
 pub struct Inspector {
     loaded: Derived<EntryKey, LoadedEntry>,
-    findings: Derived<SampleResultKey, Vec<Finding>>,
-    look_alikes: Derived<SampleResultKey, Vec<SampleId>>,
+    findings: Derived<FindingsKey, Vec<Finding>>,
+    look_alikes: Derived<LookAlikesKey, Vec<SampleId>>,
     pixel_view: PixelView,
 }
 
@@ -52,17 +59,16 @@ impl Inspector {
         };
         let dataset = scene.dataset();
         let entry = dataset.entry(id);
-        let result_key = SampleResultKey { id, columns: dataset.revisions().columns };
         self.load(ui, scene, id);
         if entry.has_pixels() {
             let aspect = if scene.session.has_lines() { 0.35 } else { 0.88 };
             let size = vec2(1.0, aspect) * ui.available_width();
             picture(ui, loaded_for(&self.loaded, id), &mut self.pixel_view, size);
         }
-        if let Some(failure) = self.loaded.value().and_then(|loaded| loaded.failure.as_ref()) {
+        if let Some(failure) = loaded_for(&self.loaded, id).and_then(|loaded| loaded.failure.as_ref()) {
             widgets::callout(ui, palette(ui).damage_tint, |ui| ui.label(say(failure)));
         }
-        self.warnings(ui, scene, result_key);
+        self.warnings(ui, scene, id);
         label(ui, scene, id);
         ui.add_space(2.0);
         let mut facts = index_facts(dataset, id);
@@ -76,7 +82,7 @@ impl Inspector {
         ui.add_space(2.0);
         ui.horizontal_wrapped(|ui| buttons(ui, scene, id));
         if entry.is_sample() {
-            self.look_alikes(ui, scene, result_key);
+            self.look_alikes(ui, scene, id);
         }
         ui.add_space(theme::GAP);
         self.bytes(ui, dataset, id);
@@ -99,14 +105,15 @@ impl Inspector {
     }
 
     /// What is known to be wrong with this entry.
-    fn warnings(&mut self, ui: &mut Ui, scene: &mut Scene, key: SampleResultKey) {
+    fn warnings(&mut self, ui: &mut Ui, scene: &mut Scene, id: SampleId) {
+        let key = FindingsKey { id, columns: scene.dataset().revisions().columns };
         self.findings.update(ui.ctx(), key, || {
             let report = scene.session.report().clone();
-            move || report.about_sample(key.id)
+            move || report.about_sample(id)
         });
         // Those of the previous sample stay until the new ones have come.
         let findings = self.findings.value().into_iter().flatten();
-        for finding in findings.filter(|finding| finding.sample == Some(key.id)) {
+        for finding in findings.filter(|finding| finding.sample == Some(id)) {
             let tint =
                 if finding.kind.is_error() { palette(ui).damage_tint } else { palette(ui).caution_tint };
             widgets::callout(ui, tint, |ui| {
@@ -114,7 +121,7 @@ impl Inspector {
                 ui.label(say(&finding.message));
             });
         }
-        if scene.session.is_doubtful(key.id) {
+        if scene.session.is_doubtful(id) {
             widgets::callout(ui, palette(ui).caution_tint, |ui| {
                 ui.label(names::why_doubtful());
                 if ui.link(t!("See the damage")).clicked() {
@@ -124,20 +131,21 @@ impl Inspector {
         }
     }
 
-    fn look_alikes(&mut self, ui: &mut Ui, scene: &mut Scene, key: SampleResultKey) {
+    fn look_alikes(&mut self, ui: &mut Ui, scene: &mut Scene, id: SampleId) {
         widgets::section(ui, t!("Most alike"));
         let Some(ranking) = scene.session.ranker.latest() else {
             ranking_link(ui, scene, t!("Find look-alikes"));
             return;
         };
-        self.look_alikes.update(ui.ctx(), key, || {
-            let ranking = ranking.clone();
-            move || ranking.look_alikes(key.id, LOOK_ALIKES)
-        });
-        let others = match (self.look_alikes.key(), self.look_alikes.value()) {
-            (Some(found_for), Some(others)) if found_for.id == key.id => others.as_slice(),
-            _ => &[],
-        };
+        self.look_alikes.update(
+            ui.ctx(),
+            LookAlikesKey { id, ranked: ranking.dataset().revisions() },
+            || {
+                let ranking = ranking.clone();
+                move || ranking.look_alikes(id, LOOK_ALIKES)
+            },
+        );
+        let others = self.look_alikes.value_if(|key| key.id == id).map_or(&[][..], Vec::as_slice);
         if let Some(other) = tiles::strip(ui, scene, others, 4, Some(ColumnName::WRITER)) {
             scene.act(DataAction::reveal_in_class(scene.dataset(), other));
         }
@@ -159,7 +167,7 @@ impl Inspector {
 
 /// Never the previous sample, which stays loaded for a moment: a key would mark this one.
 fn loaded_for(loaded: &Derived<EntryKey, LoadedEntry>, id: SampleId) -> Option<&LoadedEntry> {
-    if loaded.key()?.id == id { loaded.value() } else { None }
+    loaded.value_if(|key| key.id == id)
 }
 
 fn picture(ui: &mut Ui, loaded: Option<&LoadedEntry>, view: &mut PixelView, size: Vec2) {

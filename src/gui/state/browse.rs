@@ -98,6 +98,10 @@ impl Browse {
             let (dataset, filter, sort) = (dataset.clone(), self.filter.clone(), sort.cloned());
             move || Arc::new(Rows::new(&dataset, &filter, sort.as_ref()))
         });
+        // The old rows must not pass for those of the new filter.
+        if self.next_rows.failure().is_some() && !self.rows.is_empty() {
+            self.show_rows(Arc::default());
+        }
         let (Some(key), Some(rows)) = (self.next_rows.key(), self.next_rows.value()) else { return };
         if !has_come || key.filter_run != self.filter_run {
             return;

@@ -7,7 +7,7 @@ use egui::Context;
 use crate::check::{self, PixelFacts, Report};
 use crate::dataset::{Dataset, Revision};
 use crate::gui::task::{Derived, Job};
-use crate::model::Error;
+use crate::model::{Column, Error};
 use crate::system::Progress;
 
 #[derive(PartialEq)]
@@ -15,11 +15,17 @@ struct ReportKey {
     labels: Revision,
 }
 
+struct FullReport {
+    report: Arc<Report>,
+    /// It takes a pass over every warning, so the worker makes it.
+    column: Arc<dyn Column>,
+}
+
 pub struct Checking {
     pixel_facts: Job<PixelFacts>,
     /// Stands in until there is a full report.
     index_report: Arc<Report>,
-    full_report: Derived<ReportKey, Arc<Report>>,
+    full_report: Derived<ReportKey, FullReport>,
 }
 
 impl Checking {
@@ -29,27 +35,34 @@ impl Checking {
         Self { pixel_facts: Job::Idle, index_report, full_report: Derived::default() }
     }
 
-    /// Starts to read the pixels, unless that is going on or done.
+    /// Starts the check, or the step of it that failed. Does nothing if it is going on or done.
     pub(super) fn start(&mut self, ctx: &Context, dataset: &Dataset) {
+        if self.full_report.failure().is_some() {
+            self.full_report = Derived::default();
+        }
         if matches!(self.pixel_facts, Job::Idle | Job::Stopped(_)) {
             let dataset = dataset.clone();
             self.pixel_facts = Job::start(ctx, move |progress| check::inspect(&dataset, progress));
         }
     }
 
-    /// Returns whether a new report has come.
-    pub(super) fn poll(&mut self, ctx: &Context, dataset: &Dataset) -> bool {
+    /// If a new report has come, returns its `finding` column.
+    pub(super) fn poll(&mut self, ctx: &Context, dataset: &Dataset) -> Option<Arc<dyn Column>> {
         self.pixel_facts.poll();
-        let Some(facts) = self.pixel_facts.done() else { return false };
-        self.full_report.update(ctx, ReportKey { labels: dataset.revisions().labels }, || {
+        let facts = self.pixel_facts.done()?;
+        let has_come = self.full_report.update(ctx, ReportKey { labels: dataset.revisions().labels }, || {
             let (dataset, facts) = (dataset.without_added_columns(), facts.clone());
-            move || Arc::new(Report::new(&dataset, &facts))
-        })
+            move || {
+                let report = Arc::new(Report::new(&dataset, &facts));
+                FullReport { column: report.column(), report }
+            }
+        });
+        if has_come { Some(self.full_report.value()?.column.clone()) } else { None }
     }
 
     /// The latest report, or one with only what indexing found.
     pub fn report(&self) -> &Arc<Report> {
-        self.full_report.value().unwrap_or(&self.index_report)
+        self.full_report.value().map_or(&self.index_report, |full| &full.report)
     }
 
     pub fn has_started(&self) -> bool {
@@ -65,8 +78,8 @@ impl Checking {
         self.pixel_facts.progress()
     }
 
-    /// Why not all the pixels were read, if that is so.
+    /// Why the check has stopped without a report, if it has.
     pub fn failure(&self) -> Option<&Error> {
-        if let Job::Stopped(error) = &self.pixel_facts { Some(error) } else { None }
+        if let Job::Stopped(error) = &self.pixel_facts { Some(error) } else { self.full_report.failure() }
     }
 }

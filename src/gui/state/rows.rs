@@ -54,10 +54,21 @@ impl Rows {
     }
 
     pub fn slice_as_set(&self, rows: Range<usize>) -> SampleSet {
+        if self.sorted.is_none() {
+            let last = self.entries.iter().next_back();
+            let past_the_last = SampleId::new(last.map_or(0, |id| id.get() + 1));
+            let [start, end] = [rows.start, rows.end].map(|row| self.get(row).unwrap_or(past_the_last));
+            return &self.entries & &SampleRange { start, end }.into();
+        }
         let mut ids = self.slice(rows);
-        // A set is much quicker to fill in ascending order.
         ids.sort_unstable();
-        ids.into_iter().collect()
+        // Run by run, which is quick for millions of neighbours.
+        let mut set = SampleSet::new();
+        for run in ids.chunk_by(|id, next| id.get() + 1 == next.get()) {
+            let first = run[0].get();
+            set.insert_range(SampleRange::new(first..first + run.len() as u32));
+        }
+        set
     }
 
     pub fn position(&self, id: SampleId) -> Option<usize> {

@@ -79,7 +79,7 @@ impl Session {
         }
         self.census.update(ctx, CensusKey { labels: self.dataset.revisions().labels }, || {
             let dataset = self.dataset.clone();
-            move || Census::of(&dataset, dataset.entries().iter())
+            move || Census::of(&dataset, dataset.entries().iter()).with_writers(&dataset)
         });
         arrivals
     }
@@ -112,8 +112,8 @@ impl Session {
 
     fn poll_checking(&mut self, ctx: &Context, arrivals: &mut Vec<Arrival>) {
         let had_report = self.checking.is_done();
-        if self.checking.poll(ctx, &self.dataset) {
-            self.dataset = self.dataset.with_columns([self.report().column()]);
+        if let Some(findings) = self.checking.poll(ctx, &self.dataset) {
+            self.dataset = self.dataset.with_columns([findings]);
             // A later report comes of marking, which must not take samples out of view.
             if !had_report {
                 arrivals.push(Arrival::Column(ColumnName::FINDING));
@@ -180,6 +180,7 @@ impl Session {
         self.checking.report()
     }
 
+    /// The counts of all samples. They are made in the background, so at first there are none.
     pub fn census(&self) -> Option<&Census> {
         self.census.value()
     }

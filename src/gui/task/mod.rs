@@ -151,12 +151,14 @@ pub struct Derived<Key, T> {
     key: Option<Key>,
     /// What that work gave.
     value: Option<T>,
+    /// The panic that it ended in, if it gave no value.
+    failure: Option<Error>,
     running: Option<(Key, Task<T>)>,
 }
 
 impl<Key, T> Default for Derived<Key, T> {
     fn default() -> Self {
-        Self { key: None, value: None, running: None }
+        Self { key: None, value: None, failure: None, running: None }
     }
 }
 
@@ -181,6 +183,7 @@ impl<Key: PartialEq, T: Send + 'static> Derived<Key, T> {
         let Some((_, task)) = &self.running else { return false };
         let Some(result) = task.wait_at_most(time) else { return false };
         self.key = self.running.take().map(|(key, _)| key);
+        self.failure = result.as_ref().err().cloned();
         match result {
             Ok(value) => self.value = Some(value),
             Err(error) => {
@@ -196,6 +199,16 @@ impl<Key: PartialEq, T: Send + 'static> Derived<Key, T> {
     /// The latest value, which may be that of an earlier key.
     pub fn value(&self) -> Option<&T> {
         self.value.as_ref()
+    }
+
+    /// The latest value, if its key passes `is_wanted`.
+    pub fn value_if(&self, is_wanted: impl FnOnce(&Key) -> bool) -> Option<&T> {
+        if is_wanted(self.key()?) { self.value() } else { None }
+    }
+
+    /// The panic that the latest work ended in, if it did.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
     }
 
     /// The key that [`value`](Self::value) belongs to.

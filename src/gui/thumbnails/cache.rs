@@ -164,9 +164,14 @@ impl Thumbnails {
         }
     }
 
-    /// Whether this frame has drawn any picture, and whether it has drawn all that it wanted.
-    pub fn coverage(&self) -> (bool, bool) {
-        (self.has_drawn, self.has_drawn && self.wanted.is_empty())
+    /// Whether this frame has drawn any picture.
+    pub fn has_drawn_any(&self) -> bool {
+        self.has_drawn
+    }
+
+    /// Whether this frame has drawn pictures, and none is missing.
+    pub fn has_drawn_all(&self) -> bool {
+        self.has_drawn && self.wanted.is_empty()
     }
 
     /// Sets the workers to make, from `dataset`, what this frame has missed.
@@ -190,7 +195,7 @@ impl Thumbnails {
         }
     }
 
-    pub fn forget_means(&mut self) {
+    fn forget_means(&mut self) {
         self.ready.retain(|key, _| matches!(key.subject, Subject::Sample(_)));
         self.failed.retain(|subject, _| matches!(subject, Subject::Sample(_)));
     }

@@ -18,14 +18,15 @@ const SPACE: f32 = 4.0;
 
 pub struct Caption {
     name: ColumnName,
-    /// `None` if the dataset lacks it.
+    /// `None` if the dataset lacks it, and for record numbers, which captions count in their own way.
     column: Option<Arc<dyn Column>>,
 }
 
 impl Caption {
     /// A sample with no value in the column shows its record number.
     pub fn of(dataset: &Dataset, name: ColumnName) -> Self {
-        Self { column: dataset.column(&name).ok(), name }
+        let column = if name == ColumnName::RECORD { None } else { dataset.column(&name).ok() };
+        Self { column, name }
     }
 
     pub(super) fn paint(
@@ -66,7 +67,7 @@ impl Caption {
             return t!("was {0}", dataset.stored_label(id).to_string());
         }
         let value = self.column.as_ref().map_or(Value::Missing, |column| column.value(id));
-        if value.is_missing() || self.name == ColumnName::RECORD {
+        if value.is_missing() {
             return record_number(dataset, id);
         }
         let text = names::value(&value);

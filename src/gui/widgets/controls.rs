@@ -24,7 +24,7 @@ pub fn wide_button(ui: &mut Ui, text: String) -> Response {
 
 /// A button named and explained by its command.
 pub fn command_button(ui: &mut Ui, command: Command, actions: &mut Vec<Action>) {
-    let response = ui.add(button(command.name().trim_end_matches('…')));
+    let response = ui.add(button(command.short_name()));
     if response.on_hover_text(command.tooltip(ui.ctx())).clicked() {
         actions.push(command.into());
     }

@@ -23,7 +23,7 @@ pub fn menu_body(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 
 /// A menu's line for a command, highlighted if it is `on`.
 pub fn command_item(ui: &mut Ui, command: Command, enabled: bool, on: bool, actions: &mut Vec<Action>) {
-    let key = command.keys(ui.ctx()).into_iter().next().unwrap_or_default();
+    let key = command.first_key(ui.ctx()).unwrap_or_default();
     let item = Button::new(command.name()).shortcut_text(key).selected(on);
     if ui.add_enabled(enabled, item).accessible_name(command.name()).clicked() {
         actions.push(command.into());
@@ -45,8 +45,13 @@ pub fn choices<T: PartialEq>(
     picked
 }
 
-/// A menu that shows the chosen option after `prefix`. Returns whether one was picked.
-pub fn dropdown<T: PartialEq + Clone>(
+/// A menu that shows the chosen option. Returns whether one was picked.
+pub fn dropdown<T: PartialEq + Clone>(ui: &mut Ui, value: &mut T, options: &[(T, String)]) -> bool {
+    prefixed_dropdown(ui, "", value, options)
+}
+
+/// A [`dropdown`] with a word before the chosen option, as in "Sort: pinyin".
+pub fn prefixed_dropdown<T: PartialEq + Clone>(
     ui: &mut Ui,
     prefix: &str,
     value: &mut T,

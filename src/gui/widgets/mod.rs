@@ -14,5 +14,5 @@ mod text;
 pub use containers::{bar, callout, dialog, empty_state};
 pub use controls::{button, command_button, entered, primary, segment, text_box, wide_button};
 pub use indicators::{chip, error_badge, progress};
-pub use menus::{choices, command_item, dropdown, menu, menu_body};
+pub use menus::{choices, command_item, dropdown, menu, menu_body, prefixed_dropdown};
 pub use text::{byte_size, facts, line, section, small_heading, strong};

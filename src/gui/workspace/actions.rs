@@ -4,10 +4,10 @@ use egui::Context;
 use rustc_hash::FxHashSet;
 
 use super::contents::Workspace;
-use crate::dataset::{Change, Filter, Mark, Term};
+use crate::dataset::{Change, Filter, Mark, MarkKind, Term};
 use crate::gui::action::{DataAction, ViewId};
 use crate::gui::language::t;
-use crate::model::{ColumnName, Label};
+use crate::model::{ColumnName, Label, SampleSet};
 
 impl Workspace {
     pub fn apply(&mut self, ctx: &Context, action: DataAction) {
@@ -35,7 +35,7 @@ impl Workspace {
                 self.browse.reveal(id, Filter::new(terms));
                 self.show(ViewId::SAMPLES);
             }
-            DataAction::Mark(mark) => self.mark(mark),
+            DataAction::Mark(mark) => self.mark(self.samples_to_mark(), mark),
             DataAction::Check => self.session.start_check(ctx),
             DataAction::Rank => self.session.start_ranking(ctx),
             DataAction::DismissNotice(position) => {
@@ -109,16 +109,36 @@ impl Workspace {
         self.show_filtered();
     }
 
-    fn mark(&mut self, mark: Option<Mark>) {
+    /// Gives `samples` a mark as one step that can be undone. `None` takes their marks away.
+    pub fn mark(&mut self, samples: SampleSet, mark: Option<Mark>) {
+        let holds_current = self.current().is_some_and(|id| samples.contains(id));
+        let mut changes = self.changes_for(samples, mark.as_ref());
+        changes.retain(|change| !change.samples.is_empty());
+        if !changes.is_empty() {
+            self.session.change_marks(changes);
+        }
+        if holds_current {
+            self.views.front_mut().after_mark(mark.as_ref(), &self.browse);
+        }
+    }
+
+    fn changes_for(&self, mut samples: SampleSet, mark: Option<&Mark>) -> Vec<Change> {
         let dataset = self.session.dataset();
-        let mut samples = dataset.samples_among(&self.entries_to_mark());
-        if mark.is_none() {
-            samples &= dataset.marks().marked();
+        let mut changes = Vec::new();
+        match mark {
+            None => samples &= dataset.marks().marked(),
+            Some(Mark::Keep) if self.views.front().keeps_new_labels() => {
+                samples -= &dataset.marks().of_kind(MarkKind::Relabelled);
+            }
+            // To give a sample the label that it is stored with is to say that it is right.
+            Some(Mark::Relabel(label)) => {
+                let unchanged = samples.iter().filter(|&id| dataset.stored_label(id) == label).collect();
+                samples -= &unchanged;
+                changes.push(Change { samples: unchanged, mark: Some(Mark::Keep) });
+            }
+            Some(Mark::Keep | Mark::Reject) => {}
         }
-        if samples.is_empty() {
-            return;
-        }
-        self.session.change_marks(vec![Change { samples, mark: mark.clone() }]);
-        self.views.front_mut().after_mark(mark.as_ref(), &self.browse);
+        changes.push(Change { samples, mark: mark.cloned() });
+        changes
     }
 }

@@ -19,6 +19,9 @@ impl Workspace {
             Command::Undo => marking.can_undo(),
             Command::Redo => marking.can_redo(),
             Reject | Relabel | Keep | Unmark | ShowInFile | ShowClass => self.current().is_some(),
+            Command::SelectAll | Command::SelectNone => {
+                !self.session.is_empty() && self.views.front().can_select()
+            }
             Command::TakeSuggestion => self.views.front().suggestion().is_some(),
             Command::SavePng => self.current().is_some_and(|id| dataset.entry(id).has_pixels()),
             Command::SaveReview => !dataset.marks().is_empty(),

@@ -3,7 +3,6 @@
 use egui::Context;
 
 use super::view_stack::ViewStack;
-use crate::dataset::Revision;
 use crate::gui::action::ViewId;
 use crate::gui::panels::{FileList, FilterBox};
 use crate::gui::settings::Settings;
@@ -21,8 +20,6 @@ pub struct Workspace {
     pub(super) filter_box: FilterBox,
     pub(super) file_list: FileList,
     pub(super) thumbnails: Thumbnails,
-    /// The labels that the thumbnails of class means were made with.
-    pub(super) labels_of_means: Revision,
     pub(super) captions: Captions,
     /// The files that have been reported as gone, so that a dismissed notice stays away.
     pub(super) lost_files: Vec<Message>,
@@ -37,7 +34,6 @@ impl Workspace {
             filter_box: FilterBox::default(),
             file_list: FileList::default(),
             thumbnails: Thumbnails::new(ctx),
-            labels_of_means: Revision::default(),
             captions: Captions::default(),
             lost_files: Vec::new(),
         }
@@ -67,17 +63,18 @@ impl Workspace {
         self.views.front().current(&self.browse)
     }
 
-    /// The selection that is counted and can be exported: that of the view in front, or else the grid's.
-    pub(super) fn selection(&self) -> &SampleSet {
-        self.views.front().selection(&self.browse).unwrap_or(self.browse.selection())
+    /// The selection that the view in front shows, if it shows one.
+    pub(super) fn shown_selection(&self) -> Option<&SampleSet> {
+        self.views.front().selection(&self.browse)
     }
 
-    /// What a mark would be put on: the current entry, with the selection if that holds it and is shown.
-    pub fn entries_to_mark(&self) -> SampleSet {
+    /// What a mark would be put on: the current sample, with the selection if that holds it and is shown.
+    pub fn samples_to_mark(&self) -> SampleSet {
         let Some(current) = self.current() else { return SampleSet::new() };
-        match self.views.front().selection(&self.browse) {
-            Some(selection) if selection.contains(current) => selection.clone(),
-            _ => current.into(),
+        let dataset = self.session.dataset();
+        match self.shown_selection() {
+            Some(selection) if selection.contains(current) => dataset.samples_among(selection),
+            _ => dataset.samples_among(&current.into()),
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::gui::scene::Scene;
 use crate::gui::status::Status;
 use crate::gui::theme::{self, palette};
 use crate::gui::view::View;
+use crate::model::SampleSet;
 
 impl Workspace {
     /// `confirmation` goes in the status bar. `export` is drawn on top, and set to `None` when it closes.
@@ -24,9 +25,9 @@ impl Workspace {
         actions: &mut Vec<Action>,
     ) -> Status {
         self.begin_frame(ui);
-        let selected_count = self.selection().len();
+        let selected_count = self.shown_selection().map_or(0, SampleSet::len);
         if let Some(export) = export {
-            export.set_selection(self.selection());
+            export.set_selection(self.shown_selection().unwrap_or(self.browse.selection()));
         }
         let scene = &mut Scene {
             session: &self.session,
@@ -57,12 +58,11 @@ impl Workspace {
     }
 
     fn status(&self) -> Status {
-        let (thumbnails, filled) = self.thumbnails.coverage();
         Status {
             indexed: !self.session.is_indexing(),
             filtered: self.browse.is_settled(),
-            thumbnails,
-            filled,
+            thumbnails: self.thumbnails.has_drawn_any(),
+            filled: self.thumbnails.has_drawn_all(),
         }
     }
 
@@ -72,11 +72,6 @@ impl Workspace {
                 self.lost_files.push(lost.clone());
                 self.session.notices.push(lost);
             }
-        }
-        let labels = self.session.dataset().revisions().labels;
-        if self.labels_of_means != labels {
-            self.labels_of_means = labels;
-            self.thumbnails.forget_means();
         }
         self.captions.begin_frame(ui);
     }

@@ -217,7 +217,8 @@ impl ExportDialog {
         if let Some(mistake) = self.form.mistake() {
             return Some(mistake);
         }
-        let refusal = self.preview.value().and_then(Preview::refusal).or(self.form.folder.refusal())?;
+        let refusal = self.preview.value().and_then(Preview::refusal).or(self.preview.failure());
+        let refusal = refusal.or(self.form.folder.refusal())?;
         Some(say(&refusal.message()))
     }
 

@@ -151,13 +151,13 @@ impl ExportForm {
             // Half-typed text leaves the size as it was.
             options.size = Some(self.size_text.parse().unwrap_or(options.size.unwrap_or(USUAL_SIZE)));
             let fits = [(Fit::Pad, t!("Fit and pad")), (Fit::Stretch, t!("Stretch"))];
-            widgets::dropdown(ui, "", &mut options.fit, &fits);
+            widgets::dropdown(ui, &mut options.fit, &fits);
             let resamplings = [
                 (Resample::Area, t!("Area")),
                 (Resample::Linear, t!("Linear")),
                 (Resample::Nearest, t!("Nearest")),
             ];
-            widgets::dropdown(ui, "", &mut options.resample, &resamplings);
+            widgets::dropdown(ui, &mut options.resample, &resamplings);
         } else {
             options.size = None;
         }

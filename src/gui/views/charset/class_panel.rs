@@ -61,7 +61,7 @@ impl ClassPanel {
             let side = ((ui.available_width() - theme::GAP) / 2.0).min(110.0);
             class_summary::print_and_mean(ui, scene, label, side, 1.6 * theme::PANEL_GLYPH);
         });
-        let Some(members) = self.members.value() else { return };
+        let Some(members) = self.members.value_if(|key| key.class == *label) else { return };
         widgets::facts(ui, facts(scene, label, &members.writers_without));
         confusions(ui, scene, label);
         if !members.examples.is_empty() {

@@ -1,4 +1,4 @@
-//! Above the charset: what to list and how, and how much of it is there.
+//! The two lines above the grid of classes: the menus, and then the counts.
 
 use egui::Ui;
 
@@ -9,9 +9,10 @@ use crate::gui::language::t;
 use crate::gui::scene::Scene;
 use crate::gui::{theme, widgets};
 
+/// Menus for which characters to list, in which order, and what to draw for each.
 pub fn controls(ui: &mut Ui, scene: &mut Scene, query: &mut ClassQuery, style: &mut CellStyle) {
     let references = [
-        (Reference::None, t!("All classes")),
+        (Reference::AllClasses, t!("All classes")),
         (Reference::Level1, t!("GB2312 level 1")),
         (Reference::Level2, t!("GB2312 level 2")),
         (Reference::PastedText, t!("Pasted text")),
@@ -28,9 +29,9 @@ pub fn controls(ui: &mut Ui, scene: &mut Scene, query: &mut ClassQuery, style: &
     ];
     ui.horizontal_wrapped(|ui| {
         ui.set_min_height(theme::CONTROL_HEIGHT);
-        widgets::dropdown(ui, "", &mut query.reference, &references);
-        widgets::dropdown(ui, &t!("Sort: "), &mut query.order, &orders);
-        widgets::dropdown(ui, "", style, &styles);
+        widgets::dropdown(ui, &mut query.reference, &references);
+        widgets::prefixed_dropdown(ui, &t!("Sort: "), &mut query.order, &orders);
+        widgets::dropdown(ui, style, &styles);
         let copy = ui.add(widgets::button(t!("Copy the list")));
         if copy.on_hover_text(t!("The chosen classes, or else all that are shown")).clicked() {
             scene.act(Command::Copy);
@@ -42,11 +43,13 @@ pub fn controls(ui: &mut Ui, scene: &mut Scene, query: &mut ClassQuery, style: &
     }
 }
 
-pub fn counts(ui: &mut Ui, table: &ClassTable, query: &mut ClassQuery) {
+/// The number of classes. If they are compared with a reference, how much of it they cover, and a
+/// tick box that lists only what is missing.
+pub fn counts_and_missing_box(ui: &mut Ui, table: &ClassTable, query: &mut ClassQuery) {
     ui.horizontal_wrapped(|ui| {
-        if let Some(Coverage { wanted, missing, others }) = table.coverage {
+        if let Some(Coverage { wanted, missing, beyond_reference }) = table.coverage {
             ui.label(widgets::strong(t!("{0} of {1}", wanted - missing, wanted)));
-            ui.weak(t!("{0} missing · {1 other|others}", missing, others));
+            ui.weak(t!("{0} missing · {1 other|others}", missing, beyond_reference));
             ui.checkbox(&mut query.only_missing, t!("Only the missing"));
         } else {
             ui.label(widgets::strong(t!("{0 class|classes}", table.cells.len())));

@@ -59,7 +59,7 @@ impl View for CharsetView {
         self.update_table(ui, scene);
         header::controls(ui, scene, &mut self.query, &mut self.style);
         let Some(table) = self.table.value() else { return };
-        header::counts(ui, table, &mut self.query);
+        header::counts_and_missing_box(ui, table, &mut self.query);
         if table.cells.is_empty() {
             nothing_listed(ui, table);
         } else {
@@ -80,6 +80,10 @@ impl View for CharsetView {
     }
 
     fn follows_filter(&self) -> bool {
+        true
+    }
+
+    fn can_select(&self) -> bool {
         true
     }
 

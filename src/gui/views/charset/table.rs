@@ -12,10 +12,12 @@ const RARE_SHARE: f32 = 0.8;
 /// The characters to look for among the classes.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Reference {
-    /// None: the classes are listed as they are.
+    /// No reference: the dataset's own classes are listed.
     #[default]
-    None,
+    AllClasses,
+    /// The 3,755 common characters of GB2312.
     Level1,
+    /// Its 3,008 rarer ones.
     Level2,
     PastedText,
 }
@@ -46,10 +48,12 @@ pub struct ClassCell {
 /// How the classes compare with a reference.
 #[derive(Clone, Copy)]
 pub struct Coverage {
+    /// How many characters the reference has.
     pub wanted: usize,
+    /// How many of those have no sample.
     pub missing: usize,
-    /// Classes that the reference lacks.
-    pub others: usize,
+    /// How many classes the reference lacks.
+    pub beyond_reference: usize,
 }
 
 pub struct ClassTable {
@@ -68,8 +72,8 @@ impl ClassTable {
         if let Some(wanted) = query.wanted_characters() {
             cells = cells_for(&wanted, &census);
             let missing = cells.iter().filter(|cell| cell.count == 0).count();
-            let others = census.classes.len() - (wanted.len() - missing);
-            coverage = Some(Coverage { wanted: wanted.len(), missing, others });
+            let beyond_reference = census.classes.len() - (wanted.len() - missing);
+            coverage = Some(Coverage { wanted: wanted.len(), missing, beyond_reference });
             if query.only_missing {
                 cells.retain(|cell| cell.count == 0);
             }
@@ -89,10 +93,10 @@ impl ClassTable {
 }
 
 impl ClassQuery {
-    /// Each once.
+    /// The characters of the reference, each once.
     fn wanted_characters(&self) -> Option<Vec<char>> {
         match self.reference {
-            Reference::None => None,
+            Reference::AllClasses => None,
             Reference::Level1 => Some(gbk::level_1().collect()),
             Reference::Level2 => Some(gbk::level_2().collect()),
             Reference::PastedText => Some(distinct_visible_characters(&self.pasted_text)),

@@ -39,6 +39,9 @@ pub struct HealthView {
     /// The one kind that is listed, or all.
     kind: Option<FindingKind>,
     row: usize,
+    /// The warning that was in `row` until a new label settled it. While this is set, no row is
+    /// current, so that the next key does not mark the sample that has moved up.
+    settled: Option<Finding>,
     list: Grid,
     surroundings: Surroundings,
     panel: FindingPanel,
@@ -67,14 +70,16 @@ impl View for HealthView {
         let whole_list = self.count() as f32 * (ROW_HEIGHT + ROW_GAP) + ROW_GAP;
         let height = whole_list.min(ui.available_height() * 0.4);
         ui.allocate_ui(vec2(ui.available_width(), height), |ui| self.list(ui, session));
-        if let Some(finding) = self.finding(self.row) {
+        if let Some(finding) = self.current_finding() {
             self.surroundings.ui(ui, scene, &finding);
         }
     }
 
     fn details(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        if let Some(finding) = self.finding(self.row) {
+        if let Some(finding) = self.current_finding() {
             self.panel.ui(ui, scene, &finding);
+        } else if self.settled.is_some() {
+            ui.weak(t!("The new label has taken this finding off the list."));
         }
     }
 
@@ -83,7 +88,7 @@ impl View for HealthView {
     }
 
     fn current(&self, _browse: &Browse) -> Option<SampleId> {
-        self.finding(self.row)?.sample
+        self.current_finding()?.sample
     }
 
     fn handle(&mut self, command: Command, _pick: Pick, _browse: &Browse) -> Handling {
@@ -91,7 +96,11 @@ impl View for HealthView {
             return Handling::Unhandled;
         }
         let count = self.count();
-        self.row = self.list.step(Some(self.row), command, count).unwrap_or(0);
+        // After a settled finding, the next one is in this row already.
+        let is_there = self.settled.is_some() && matches!(command, Command::Down | Command::Right);
+        let row =
+            if is_there { self.row } else { self.list.step(Some(self.row), command, count).unwrap_or(0) };
+        self.move_to(row);
         Handling::Done
     }
 }
@@ -106,7 +115,17 @@ impl HealthView {
         self.summary.value()?.finding(self.kind, row)
     }
 
+    fn current_finding(&self) -> Option<Finding> {
+        if self.settled.is_some() { None } else { self.finding(self.row) }
+    }
+
+    fn move_to(&mut self, row: usize) {
+        self.row = row;
+        self.settled = None;
+    }
+
     fn update_summary(&mut self, ui: &Ui, session: &Session) {
+        let before = self.settled.clone().or_else(|| self.finding(self.row));
         let key = SummaryKey { columns: session.dataset().revisions().columns };
         let has_come = self.summary.update(ui.ctx(), key, || {
             let report = session.report().clone();
@@ -120,8 +139,26 @@ impl HealthView {
             self.kind = None;
         }
         self.row = self.row.min(self.count().saturating_sub(1));
+        if let Some(finding) = before {
+            self.find_again(finding);
+        }
         // The details were drawn before this.
         ui.ctx().request_repaint();
+    }
+
+    /// A new label moves warnings about in the list. Errors come first, and keep their rows.
+    fn find_again(&mut self, finding: Finding) {
+        let (Some(summary), Some(sample)) = (self.summary.value(), finding.sample) else { return };
+        if finding.kind.is_error() {
+            return;
+        }
+        match summary.row_of_warning(self.kind, sample, finding.kind) {
+            Some(row) => {
+                self.move_to(row);
+                self.list.reveal(row);
+            }
+            None => self.settled = Some(finding),
+        }
     }
 
     fn header(&mut self, ui: &mut Ui, scene: &mut Scene) {
@@ -147,6 +184,7 @@ impl HealthView {
                 if chip.on_hover_text(t!("List only these, or all again")).clicked() {
                     self.kind = if is_listed { None } else { Some(kind) };
                     self.row = 0;
+                    self.settled = None;
                     self.list.place(0, 0.0);
                 }
             }
@@ -161,7 +199,7 @@ impl HealthView {
         clipped.shrink_clip_rect(layout.response.rect);
         for (row, rect) in layout.cells() {
             let Some(finding) = self.finding(row) else { continue };
-            let is_current = row == self.row;
+            let is_current = row == self.row && self.settled.is_none();
             let fill = if is_current { palette(ui).accent_tint } else { palette(ui).card };
             clipped.painter().rect_filled(rect, theme::RADIUS, fill);
             row::paint(&clipped, session, &finding, rect.shrink2(vec2(10.0, 0.0)));
@@ -169,7 +207,7 @@ impl HealthView {
             layout.describe(ui, row, is_current, name);
         }
         if let Some(row) = layout.clicked() {
-            self.row = row;
+            self.move_to(row);
         }
     }
 }

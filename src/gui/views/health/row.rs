@@ -10,8 +10,8 @@ use crate::gui::{names, widgets};
 use crate::model::Finding;
 
 /// How many of a file's other errors its bar shows.
-const MOST_MARKS: usize = 200;
-const NARROWEST_MARK: f32 = 4.0;
+const MOST_TICKS: usize = 200;
+const NARROWEST_TICK: f32 = 4.0;
 
 /// A piece of a part, in shares of the whole from 0 to 1.
 #[derive(Debug, PartialEq)]
@@ -70,15 +70,15 @@ fn file_bar(ui: &Ui, session: &Session, finding: &Finding, bar: Rect) {
     let is_all_doubtful =
         part.sample_count() > 1 && dataset.doubtful().count_in(part.entries()) == part.sample_count();
     ui.painter().rect_filled(bar, 3, if is_all_doubtful { colours.caution } else { colours.sound });
-    for other in session.report().errors_in(part_id).take(MOST_MARKS) {
-        mark(ui, bar, locate(dataset, part, other));
+    for other in session.report().errors_in(part_id).take(MOST_TICKS) {
+        paint_tick(ui, bar, locate(dataset, part, other));
     }
-    mark(ui, bar.expand2(vec2(0.0, 3.0)), locate(dataset, part, finding));
+    paint_tick(ui, bar.expand2(vec2(0.0, 3.0)), locate(dataset, part, finding));
 }
 
-fn mark(ui: &Ui, bar: Rect, section: Option<BarSection>) {
+fn paint_tick(ui: &Ui, bar: Rect, section: Option<BarSection>) {
     let Some(section) = section else { return };
-    let width = (bar.width() * section.length.min(1.0)).max(NARROWEST_MARK);
+    let width = (bar.width() * section.length.min(1.0)).max(NARROWEST_TICK);
     let left = (bar.left() + bar.width() * section.start).min(bar.right() - width);
     ui.painter().rect_filled(
         Rect::from_x_y_ranges(left..=left + width, bar.y_range()),

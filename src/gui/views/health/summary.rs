@@ -8,7 +8,7 @@ use roaring::RoaringBitmap;
 use rustc_hash::FxHashSet;
 
 use crate::check::Report;
-use crate::model::{Finding, FindingKind, PartId};
+use crate::model::{Finding, FindingKind, PartId, SampleId};
 
 pub struct HealthSummary {
     /// The report that the positions count in.
@@ -52,5 +52,22 @@ impl HealthSummary {
             None => row,
         };
         (position < self.report.len()).then(|| self.report.finding(position))
+    }
+
+    /// The row of a warning about `sample` in the list of one kind, or of all. Where the sample has
+    /// several, it is the one of the `preferred` kind.
+    pub fn row_of_warning(
+        &self,
+        listed: Option<FindingKind>,
+        sample: SampleId,
+        preferred: FindingKind,
+    ) -> Option<usize> {
+        let position_of = |kind| self.report.position_of_warning(kind, sample);
+        let Some(kind) = listed else {
+            return position_of(preferred)
+                .or_else(|| self.positions_by_kind.keys().copied().find_map(position_of));
+        };
+        let position = position_of(kind)? as u32;
+        Some(self.positions_by_kind.get(&kind)?.rank(position) as usize - 1)
     }
 }

@@ -18,6 +18,9 @@ const HEADING_HEIGHT: f32 = 20.0;
 /// `row` is the suspect's place in the queue.
 pub fn ui(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, suspect: Suspect, row: usize) {
     let side = (ui.available_width() / 9.0).clamp(52.0, 84.0).floor();
+    // The sample may have been relabelled since the ranking, even into a class that the ranking lacks.
+    let class_now = ranking.dataset().classes().id(scene.dataset().label(suspect.sample));
+    let own_class = class_now.unwrap_or(ranking.dataset().class(suspect.sample));
     ui.add_space(3.0);
     ui.horizontal_top(|ui| {
         let height_of_both_rows = 2.0 * (side + HEADING_HEIGHT) + GAP;
@@ -26,7 +29,7 @@ pub fn ui(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, suspect: Suspect, r
         Tile::default().paint(ui, scene, &mut TilePainter::new(ui, rect), suspect.sample, rect);
         ui.add_space(GAP);
         ui.vertical(|ui| {
-            class_row(ui, scene, ranking, t!("Labelled as"), ranking.dataset().class(suspect.sample), side);
+            class_row(ui, scene, ranking, t!("Labelled as"), own_class, side);
             class_row(ui, scene, ranking, t!("Most like, among the others"), suspect.suggestion, side);
         });
     });
@@ -43,7 +46,7 @@ pub fn ui(ui: &mut Ui, scene: &mut Scene, ranking: &Ranking, suspect: Suspect, r
 }
 
 fn decision_button(ui: &mut Ui, scene: &mut Scene, command: Command, name: String) {
-    let key = command.keys(ui.ctx()).into_iter().next().unwrap_or_default();
+    let key = command.first_key(ui.ctx()).unwrap_or_default();
     let button = ui.add(widgets::button(&name).shortcut_text(key));
     if button.accessible_name(t!("{0}, and go on", name)).clicked() {
         scene.act(command);

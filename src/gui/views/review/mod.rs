@@ -71,6 +71,11 @@ impl View for ReviewView {
         Some(self.suspect()?.sample)
     }
 
+    /// The comparison shows the sample under its new label, so that is what Keep agrees with.
+    fn keeps_new_labels(&self) -> bool {
+        true
+    }
+
     fn suggestion(&self) -> Option<Label> {
         Some(self.ranking.as_ref()?.dataset().label_of_class(self.suspect()?.suggestion).clone())
     }
@@ -112,15 +117,18 @@ impl ReviewView {
         self.row = self.grid.step(Some(self.row), command, count).unwrap_or(0);
     }
 
-    /// A new queue starts at the first sample that has not been decided, today or on an earlier day.
+    /// The current sample stays current if the new queue has it. If not, the queue starts at the
+    /// first sample that has not been decided, today or on an earlier day.
     fn take_in_new_ranking(&mut self, ui: &Ui, session: &Session) {
         let Some(latest) = session.ranker.latest() else { return };
         if self.ranking.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, latest)) {
             return;
         }
         let marks = session.dataset().marks();
-        self.row =
-            latest.suspects().iter().position(|suspect| marks.get(suspect.sample).is_none()).unwrap_or(0);
+        let current = self.suspect().map(|suspect| suspect.sample);
+        let samples = || latest.suspects().iter().map(|suspect| suspect.sample);
+        let same_sample = samples().position(|id| Some(id) == current);
+        self.row = same_sample.or_else(|| samples().position(|id| marks.get(id).is_none())).unwrap_or(0);
         self.grid.place(self.row, 0.0);
         self.ranking = Some(latest.clone());
         // The details were drawn before this.

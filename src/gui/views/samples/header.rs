@@ -97,7 +97,7 @@ fn view_menu(ui: &mut Ui, scene: &mut Scene) {
 fn sort_menu(ui: &mut Ui, scene: &mut Scene) {
     let mut sort = scene.settings.sort.clone();
     let choices = sort_choices().map(|choice| (choice.sort, choice.title));
-    if widgets::dropdown(ui, &t!("Sort: "), &mut sort, &choices) {
+    if widgets::prefixed_dropdown(ui, &t!("Sort: "), &mut sort, &choices) {
         scene.act(Setting::Sort(sort));
     }
 }

@@ -64,6 +64,10 @@ impl View for SamplesView {
         true
     }
 
+    fn can_select(&self) -> bool {
+        true
+    }
+
     fn current(&self, browse: &Browse) -> Option<SampleId> {
         browse.cursor()
     }
