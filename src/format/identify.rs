@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::images::Images;
 use super::opener::{Format, Identity};
+use super::pixel_csv::PixelCsv;
 use super::text::{is_text, preview};
 use super::{binfile, cifar, dgrl, foreign, gnt, idx, npy, pot, tfrecord};
 use crate::model::{Message, limits, msg};
@@ -21,6 +22,7 @@ pub static FORMATS: &[&dyn Format] = &[
     &npy::NPY,
     &Images,
     &cifar::Cifar,
+    &PixelCsv,
 ];
 
 /// How far to look for records behind a damaged start in any file.

@@ -31,7 +31,7 @@ fn read_header(input: &mut Input) -> Option<ArrayHeader> {
     for offset in (4..start).step_by(4) {
         dimensions.push(u32::from_be_bytes(input.array(offset)?).into());
     }
-    Some(ArrayHeader { element: Element { kind, size, big_endian: true }, dimensions, start })
+    Some(ArrayHeader::new(Element { kind, size, big_endian: true }, dimensions, start))
 }
 
 /// The header for bytes, or for big-endian `i32` if `wide`.

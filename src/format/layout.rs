@@ -16,13 +16,15 @@ pub enum NumberKind {
     Unsigned,
     Signed,
     Float,
+    /// False is 0, and true is 255.
+    Boolean,
 }
 
 /// The type of one stored value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Element {
     pub kind: NumberKind,
-    /// 1, 2, 4 or 8 bytes; floats 4 or 8.
+    /// 1, 2, 4 or 8 bytes; floats 2, 4 or 8.
     pub size: usize,
     pub big_endian: bool,
 }
@@ -47,6 +49,8 @@ impl Element {
         match (self.kind, self.size) {
             (NumberKind::Unsigned, size) => Order::read_uint(value, size) as f64,
             (NumberKind::Signed, size) => Order::read_int(value, size) as f64,
+            (NumberKind::Boolean, _) => f64::from(value[0].min(1)) * 255.0,
+            (NumberKind::Float, 2) => half::f16::from_bits(Order::read_u16(value)).into(),
             (NumberKind::Float, 4) => Order::read_f32(value).into(),
             (NumberKind::Float, _) => Order::read_f64(value),
         }
@@ -164,4 +168,38 @@ pub fn square_of(count: u64) -> Option<Shape> {
 /// The note for a part whose shape comes from [`square_of`].
 pub fn square_note() -> Message {
     msg!("The file gives no image size, so the square that fits exactly is assumed.")
+}
+
+/// The order of the channels in some raw colour images of one shape, where the file does not say.
+///
+/// Neighbouring pixels are alike, so the right reading is the smoother one. Solid red in planes is
+/// 1,024 times 255 and then zeros: read as RGBRGB…, it would have a white band and a sharp edge.
+/// Planes must be clearly smoother, because RGBRGB… is the more usual order.
+pub fn likely_channel_order<'a>(images: impl IntoIterator<Item = &'a [u8]>, shape: Shape) -> ChannelOrder {
+    const FEWEST_PIXELS: usize = 64;
+    let (width, channels) = (shape.width(), shape.channels());
+    let (mut as_interleaved, mut as_planes, mut pixels) = (0, 0, 0);
+    let mut is_grey_if_interleaved = true;
+    for image in images.into_iter().filter(|image| channels > 1 && image.len() == shape.values()) {
+        as_interleaved += roughness(image, width * channels, channels);
+        as_planes +=
+            image.chunks(width * shape.height()).map(|plane| roughness(plane, width, 1)).sum::<u64>();
+        is_grey_if_interleaved &=
+            image.chunks(channels).all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]);
+        pixels += width * shape.height();
+    }
+    if pixels >= FEWEST_PIXELS && !is_grey_if_interleaved && as_planes * 5 < as_interleaved * 4 {
+        ChannelOrder::Planar
+    } else {
+        ChannelOrder::Interleaved
+    }
+}
+
+/// The summed differences between each value and those of the pixels to its right and below it.
+fn roughness(values: &[u8], row_length: usize, pixel_length: usize) -> u64 {
+    let differences = |values: &[u8], distance: usize| -> u64 {
+        values.iter().zip(&values[distance..]).map(|(a, b)| u64::from(a.abs_diff(*b))).sum()
+    };
+    let across: u64 = values.chunks(row_length).map(|row| differences(row, pixel_length)).sum();
+    across + differences(values, row_length)
 }

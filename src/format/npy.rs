@@ -2,7 +2,7 @@
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::array::{ArrayFormat, ArrayHeader};
+use super::array::{ArrayFormat, ArrayHeader, Contents};
 use super::layout::{Element, NumberKind};
 use crate::source::Input;
 
@@ -14,19 +14,33 @@ const MAGIC: &[u8] = b"\x93NUMPY";
 fn read_header(input: &mut Input) -> Option<ArrayHeader> {
     let bytes = header_bytes(input)?;
     let header = NpyHeader::from_reader(bytes.as_slice()).ok()?;
-    let DType::Plain(element_type) = header.dtype() else { return None };
-    let size = element_type.num_bytes()?;
-    let kind = match (element_type.type_char(), size) {
-        (TypeChar::Uint | TypeChar::Bool, _) => NumberKind::Unsigned,
-        (TypeChar::Int, _) => NumberKind::Signed,
-        (TypeChar::Float, 4 | 8) => NumberKind::Float,
-        _ => return None,
-    };
-    if !(1..=4).contains(&header.shape().len()) || header.order() != Order::C {
-        return None;
+    let (element, contents) = element_of(&header.dtype());
+    Some(ArrayHeader {
+        contents,
+        is_fortran: header.order() == Order::Fortran,
+        ..ArrayHeader::new(element, header.shape().to_vec(), bytes.len() as u64)
+    })
+}
+
+fn element_of(dtype: &DType) -> (Element, Contents) {
+    let DType::Plain(plain) = dtype else { return (Element::default(), Contents::Other(dtype.descr())) };
+    let size = plain.num_bytes().unwrap_or(0);
+    let big_endian = plain.endianness() == Endianness::Big;
+    let of_kind = |kind| Element { kind, size, big_endian };
+    let other = |name: String| (Element::default(), Contents::Other(name));
+    match (plain.type_char(), size) {
+        (TypeChar::Bool, 1) => (of_kind(NumberKind::Boolean), Contents::Numbers),
+        (TypeChar::Uint, 1..=8) => (of_kind(NumberKind::Unsigned), Contents::Numbers),
+        (TypeChar::Int, 1..=8) => (of_kind(NumberKind::Signed), Contents::Numbers),
+        (TypeChar::Float, 2 | 4 | 8) => (of_kind(NumberKind::Float), Contents::Numbers),
+        (TypeChar::UnicodeStr, 1..) => (of_kind(NumberKind::Unsigned), Contents::Characters),
+        (TypeChar::ByteStr, 1..) => (of_kind(NumberKind::Unsigned), Contents::ByteStrings),
+        (TypeChar::Object, _) => (Element::default(), Contents::Objects),
+        (TypeChar::Float, _) => other(format!("float{}", size * 8)),
+        (TypeChar::Complex, _) => other(format!("complex{}", size * 8)),
+        (TypeChar::RawData, _) => other("void/structured".to_owned()),
+        _ => other(plain.to_string()),
     }
-    let element = Element { kind, size, big_endian: element_type.endianness() == Endianness::Big };
-    Some(ArrayHeader { element, dimensions: header.shape().to_vec(), start: bytes.len() as u64 })
 }
 
 /// Everything before the values, made fit for the parser.
@@ -43,6 +57,15 @@ fn header_bytes(input: &mut Input) -> Option<Vec<u8>> {
     // A file that is cut inside the padding still says what it should have held.
     bytes.resize(length, b' ');
     let text = &mut bytes[text_start..];
+    // Named fields are never read, so their list need not be parsed: `[('x', '<f4')]` becomes `'|V1'`.
+    if let Some(open) = text.iter().position(|&byte| byte == b'[')
+        && let Some(close) = text.iter().rposition(|&byte| byte == b']')
+        && text[open..].starts_with(b"[(")
+        && close > open + 5
+    {
+        text[open..=close].fill(b' ');
+        text[open..open + 5].copy_from_slice(b"'|V1'");
+    }
     // The parser takes twice as long for each nested bracket, and multiplies the sizes unchecked.
     let brackets = text.iter().filter(|byte| b"([{".contains(byte)).count();
     let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();

@@ -29,12 +29,7 @@ pub trait Reader: Send + Sync {
 
     /// Appends the stored bytes of some records, which may come in any order.
     fn read(&self, entries: &[Entry], out: &mut RecordBytes) -> Result<()> {
-        let file = &self.files()[0];
-        read_ranges(file, entries, out, |offset, length, bytes| {
-            let start = bytes.len();
-            bytes.resize(start + length, 0);
-            file.read_at(offset, &mut bytes[start..])
-        })
+        read_by_position(&self.files()[0], entries, out)
     }
 
     /// A way to read records in rising order, if that is cheaper than [`read`](Self::read).
@@ -93,6 +88,15 @@ impl RecordStream for Input {
             Ok(found.len())
         })
     }
+}
+
+/// Appends records that are byte ranges of `file`.
+pub fn read_by_position(file: &Source, entries: &[Entry], out: &mut RecordBytes) -> Result<()> {
+    read_ranges(file, entries, out, |offset, length, bytes| {
+        let start = bytes.len();
+        bytes.resize(start + length, 0);
+        file.read_at(offset, &mut bytes[start..])
+    })
 }
 
 /// Reads each run of records that touch each other with one call of `append`, which is given an

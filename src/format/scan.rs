@@ -168,6 +168,14 @@ impl<'a> Scan<'a> {
         self.records += 1;
     }
 
+    /// The next record, whose `length` bytes do not lie together in the part's file.
+    pub fn scattered_record(&mut self, length: u64, found: Found) {
+        if let Some((kind, why)) = self.push_record(None, length, found) {
+            self.report_on_last(Finding { record: Some(self.records), ..self.finding(kind, why) });
+        }
+        self.records += 1;
+    }
+
     /// Adds the record's entry, and returns what is wrong with the record.
     fn push_record(
         &mut self,

@@ -10,6 +10,18 @@ pub const RECORD_BYTES: u64 = 256 << 20;
 pub const LABEL_FILE_BYTES: u64 = 1 << 30;
 /// A label map or class-name file.
 pub const TEXT_FILE_BYTES: usize = 32 << 20;
+/// One row of a table of pixels.
+pub const ROW_BYTES: usize = 16 << 20;
+/// The labels in an array of texts. HWDB has 3.9 million samples.
+pub const TEXT_LABELS: u64 = 16_000_000;
+/// The objects in a pickle.
+pub const PICKLE_OBJECTS: usize = 16_000_000;
+/// Lists within lists in a pickle.
+pub const PICKLE_DEPTH: usize = 100;
+/// Bytes of text for each byte of a pickle, which takes two bytes to repeat a text.
+pub const PICKLE_GROWTH: usize = 100;
+/// The memory for all arrays whose images are interleaved. Any others are read from the disk.
+pub const HELD_ARRAY_BYTES: u64 = 512 << 20;
 
 /// Unpacked bytes that any stream may give, before [`UNPACK_RATIO`] applies.
 pub const UNPACK_FREE_BYTES: u64 = 32 << 20;

@@ -91,3 +91,57 @@ fn names_are_not_guessed_between_files_or_sets() {
         assert_eq!(list.column("label"), ["0", "1", "2"]);
     }
 }
+
+#[test]
+fn names_may_come_before_their_numbers_or_from_a_program() {
+    let texts = [
+        ("char_dict.txt", "七 2\n辊 3274\n一 0\n丁 1\n"),
+        ("char_dict.txt", "HWDB characters\nchar id\n\\u4e01 1\n\\u4e00 0\n\\u4e03 2\n7 3\n\" 4\n"),
+        ("classes.csv", "一,0\n丁,1\n七,2\n1,3\n"),
+        ("classes.json", r#"["一", "\u4e01", "七"]"#),
+        ("id2label.json", r#"{"2": "七", "0": "一", "1": "丁"}"#),
+        ("dict_100.json", r#"{"\\u4e00": "0", "\\u4e01": "1", "\\u4e03": "2"}"#),
+        ("class_indices.txt", r#"{"七": 2, "一": 0, "丁": 1}"#),
+    ];
+    let pickles: [&[u8]; 3] = [
+        b"(dp0\nV\\u4e00\np1\nI0\nsV\\u4e01\np2\nI1\nsS'\\xe4\\xb8\\x83'\np3\nL2L\ns.",
+        b"\x80\x02}q\x00(X\x03\0\0\0\xe4\xb8\x80q\x01K\x00X\x03\0\0\0\xe4\xb8\x81q\x02K\x01X\x03\0\0\0\xe4\xb8\x83q\x03K\x02u.",
+        b"\x80\x04]\x94(\x8c\x03\xe4\xb8\x80\x94\x8c\x03\xe4\xb8\x81\x94\x8c\x03\xe4\xb8\x83\x94e.",
+    ];
+    let files = texts.map(|(name, text)| (name, text.as_bytes())).into_iter();
+    for (name, content) in files.chain(pickles.map(|pickle| ("char_dict", pickle))) {
+        assert_eq!(picked("x", content).exits(0).column("label"), ["一", "丁", "七"], "{content:?}");
+        assert_eq!(beside(name, content).list(".").exits(0).column("label"), ["一", "丁", "七"], "{name}");
+    }
+}
+
+#[test]
+fn names_that_are_numbers_keep_their_side_of_a_map() {
+    assert_eq!(picked("x.json", r#"{"1": 0, "10": 1, "2": 2}"#).column("label"), ["1", "10", "2"]);
+    assert_eq!(picked("x.json", r#"{"0": 50, "1": 10, "2": 20}"#).column("label"), ["50", "10", "20"]);
+}
+
+#[test]
+fn a_title_never_becomes_class_0() {
+    for title in ["My classes", "# animals", "Animals:", "Animals\n", "Made by the zoo", "Zoo\nname"] {
+        picked("x.txt", format!("{title}\ncat\ndog\nhen\n")).exits(2).says("may be a title");
+    }
+    assert_eq!(picked("x.txt", "Ankle boot\nBag\nCoat\n").column("label"), ["Ankle boot", "Bag", "Coat"]);
+}
+
+#[test]
+fn the_user_names_any_other_encoding() {
+    let sandbox = beside("classes.txt", b"\xB0\xA1\n\xB0\xA2\n\xB0\xA3\n");
+    sandbox.list(".").says("--encoding");
+    assert_eq!(
+        sandbox.run(&["list", ".", "--json", "--encoding", "gbk"]).column("label"),
+        ["啊", "阿", "埃"]
+    );
+}
+
+#[test]
+fn numbered_folders_take_names_too() {
+    let sandbox = Sandbox::with("char_dict.txt", "丁 1\n一 0\n");
+    sandbox.write("training/00000/1.png", png(0)).write("training/00001/1.png", png(1));
+    assert_eq!(sandbox.list(".").exits(0).column("label"), ["一", "丁"]);
+}

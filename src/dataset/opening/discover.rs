@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::{Account, FileUses};
 use super::inventory::Inventory;
 use super::options::OpenOptions;
 use super::{class_names, fetch, names_file};
-use crate::format::{self, FORMATS, Opening, PartPlan, ReadingOptions};
+use crate::format::{self, FORMATS, Format, Opening, PartPlan, ReadingOptions};
 use crate::model::{Error, Result};
 use crate::source::{Download, Listing, Source, as_url};
 use crate::system::Progress;
@@ -26,7 +26,10 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
     let mut listing = Listing::new(&options.cache, options.reading.encoding);
     // Read first, so that a mistake in it shows before a long download.
     let chosen_names = match &options.reading.class_names {
-        Some(path) => Some(class_names::read(&listing.single(path)?, listing.encoding)?),
+        Some(path) => {
+            let file = listing.single(path)?;
+            Some((class_names::read(&file, listing.encoding)?, file))
+        }
         None => None,
     };
 
@@ -53,9 +56,9 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
         open_parts(&inventories, &options.reading, &listing);
     sort_as_listed(&mut plans, &inventories);
     let name_files = match chosen_names {
-        Some(names) => {
+        Some((names, file)) => {
             for plan in &mut plans {
-                plan.class_names = Some(names.clone());
+                names_file::apply(plan, &names, &file);
             }
             options.reading.class_names.iter().cloned().collect()
         }
@@ -74,18 +77,26 @@ fn open_parts<'a>(
     listing: &'a Listing,
 ) -> Opening<'a> {
     let mut opening = Opening::new(options, listing, format::identify);
-    for &format in FORMATS {
-        let mut files: Vec<Arc<Source>> = Vec::new();
-        for inventory in inventories {
-            if format::is_picture_format(format) && !inventory.pictures_are_samples() {
-                continue;
-            }
-            let of_format = inventory.data().filter(|(other, _)| other.name() == format.name());
-            files.extend(of_format.map(|(_, file)| file.clone()));
-        }
-        format.open(&files, &mut opening);
+    // Pictures go last. Beside other samples, a picture is a preview or a plot.
+    let (pictures, others): (Vec<&dyn Format>, Vec<_>) =
+        FORMATS.iter().partition(|format| format::is_picture_format(**format));
+    for format in others {
+        format.open(&files_of(format, inventories.iter()), &mut opening);
+    }
+    let with_samples: FxHashSet<&Path> = opening.plans.iter().map(|plan| plan.path.as_path()).collect();
+    let has_samples =
+        |inventory: &Inventory| inventory.data().any(|(_, file)| with_samples.contains(&*file.path));
+    let for_pictures: Vec<&Inventory> =
+        inventories.iter().filter(|inventory| !has_samples(inventory)).collect();
+    for format in pictures {
+        format.open(&files_of(format, for_pictures.iter().copied()), &mut opening);
     }
     opening
+}
+
+fn files_of<'a>(format: &dyn Format, inventories: impl Iterator<Item = &'a Inventory>) -> Vec<Arc<Source>> {
+    let of_format = inventories.flat_map(Inventory::data).filter(|(other, _)| other.name() == format.name());
+    of_format.map(|(_, file)| file.clone()).collect()
 }
 
 /// A part goes where its first file was listed, or its label file if only that was.

@@ -82,11 +82,6 @@ impl Inventory {
             _ => None,
         })
     }
-
-    /// Beside files of many samples, a picture is a preview or a plot.
-    pub fn pictures_are_samples(&self) -> bool {
-        self.data().all(|(format, _)| format::is_picture_format(format))
-    }
 }
 
 enum Examined {

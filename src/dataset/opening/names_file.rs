@@ -8,11 +8,11 @@ use super::class_names;
 use crate::dataset::label_list;
 use crate::format::export_layout::{LABELS_FILE, SUMMARY_FILE};
 use crate::format::{ClassNames, NamesFolder, PartPlan};
-use crate::model::{Error, Message, Result, Split, file_name, limits, msg, some_of, words};
+use crate::model::{Error, Message, Result, Split, Topic, file_name, limits, msg, some_of, words};
 use crate::source::{Listing, Source};
 
 /// The words that make a file a class-name file. Any others in its name say which set it is for.
-const TELLING_WORDS: [&str; 11] = [
+const TELLING_WORDS: [&str; 13] = [
     "labels",
     "label",
     "classes",
@@ -24,7 +24,24 @@ const TELLING_WORDS: [&str; 11] = [
     "map",
     "mapping",
     "meta",
+    "dict",
+    "charset",
 ];
+/// These name no set either, as in `char_dict` and `idx_to_class.json`.
+const FILLING_WORDS: [&str; 9] =
+    ["char", "chars", "character", "id", "idx", "index", "indices", "to", "batches"];
+
+/// Class names, and the files that hold them.
+struct FoundNames {
+    files: Vec<Arc<Source>>,
+    names: ClassNames,
+}
+
+/// Gives a plan its class names, and says where they come from.
+pub fn apply(plan: &mut PartPlan, names: &ClassNames, file: &Source) {
+    plan.class_names = Some(names.clone());
+    plan.decide(Topic::ClassNames, msg!("{0}", file.name()));
+}
 
 /// Gives each plan the names in the file that lies beside it. Returns the files that were used.
 pub fn find_and_apply(plans: &mut [PartPlan], listing: &Listing, notes: &mut Vec<Message>) -> Vec<PathBuf> {
@@ -32,53 +49,83 @@ pub fn find_and_apply(plans: &mut [PartPlan], listing: &Listing, notes: &mut Vec
     for folder in plans.iter().filter_map(|plan| plan.names_folder.as_ref()) {
         sets_by_folder.entry(folder.path.clone()).or_default().insert(folder.set.clone());
     }
+    let label_files: BTreeSet<PathBuf> =
+        plans.iter().filter_map(|plan| Some(plan.label_file.as_ref()?.path.clone())).collect();
     let mut used_files = Vec::new();
     // The parts of one set share one search, and one note if it fails.
-    let mut names_by_set: BTreeMap<(PathBuf, Vec<String>), Option<ClassNames>> = BTreeMap::new();
+    let mut names_by_set: BTreeMap<(PathBuf, Vec<String>), Option<FoundNames>> = BTreeMap::new();
     for plan in plans {
         let Some(folder) = &plan.names_folder else { continue };
         let key = (folder.path.clone(), folder.set.clone());
         if !names_by_set.contains_key(&key) {
             let is_shared = folder.is_shared || sets_by_folder[&folder.path].len() > 1;
-            let names = match find_and_read(&NamesFolder { is_shared, ..folder.clone() }, listing) {
-                Ok(Some((path, names))) => {
-                    used_files.push(path);
-                    Some(names)
-                }
-                Ok(None) => None,
+            let folder = NamesFolder { is_shared, ..folder.clone() };
+            let found = match find_and_read(&folder, &label_files, listing) {
+                Ok(found) => found,
                 Err(error) => {
                     notes.push(msg!("Class names were not applied. {0}", error.message()));
                     None
                 }
             };
-            names_by_set.insert(key.clone(), names);
+            used_files.extend(found.iter().flat_map(|found| &found.files).map(|file| file.path.clone()));
+            names_by_set.insert(key.clone(), found);
         }
-        if let Some(names) = &names_by_set[&key] {
-            plan.class_names = Some(names.clone());
+        if let Some(found) = &names_by_set[&key] {
+            apply(plan, &found.names, &found.files[0]);
         }
     }
     used_files
 }
 
-fn find_and_read(folder: &NamesFolder, listing: &Listing) -> Result<Option<(PathBuf, ClassNames)>> {
-    let Some(file) = choose(folder, listing)? else { return Ok(None) };
-    let is_of_export = file.name() == LABELS_FILE
-        && !listing.files_in(file.folder(), |name| name == SUMMARY_FILE).is_empty();
-    let names = if is_of_export {
-        // It has a label on every line, even one that reads like a heading.
-        label_list::parse(&file, &file.read_text(None, limits::TEXT_FILE_BYTES)?, |_| true)?.into()
-    } else {
-        class_names::read(&file, listing.encoding)?
+/// Several files are used only if they agree, as `char_dict` and its copy `char_dict.txt` do.
+fn find_and_read(
+    folder: &NamesFolder,
+    label_files: &BTreeSet<PathBuf>,
+    listing: &Listing,
+) -> Result<Option<FoundNames>> {
+    let mut files = candidates(&folder.path, listing);
+    files.retain(|file| !label_files.contains(&file.path));
+    let (files, is_for_this_set) = choose(folder, files);
+    let unclear = || {
+        let names = some_of(files.iter().map(|file| file.name()));
+        let why =
+            msg!("It is not clear which set these are for: {0}. Pick a class-name file yourself.", names);
+        Error::input(&folder.path, why)
     };
-    Ok(Some((file.path.clone(), names)))
+    let Some((first, others)) = files.split_first() else { return Ok(None) };
+    if !is_for_this_set {
+        return Err(unclear());
+    }
+    let mut names = read(first, listing)?;
+    for file in others {
+        let other = read(file, listing).map_err(|_| unclear())?;
+        if names.iter().zip(other.iter()).any(|(a, b)| a != b) {
+            return Err(unclear());
+        }
+        if other.len() > names.len() {
+            names = other;
+        }
+    }
+    Ok(Some(FoundNames { files, names }))
 }
 
-/// A file that is named after the set wins. Failing that, a file that fits it is taken only if it is
-/// the only one, and the set is the only one in the folder.
-fn choose(folder: &NamesFolder, listing: &Listing) -> Result<Option<Arc<Source>>> {
+fn read(file: &Arc<Source>, listing: &Listing) -> Result<ClassNames> {
+    let is_of_export = file.name() == LABELS_FILE
+        && !listing.files_in(file.folder(), |name| name == SUMMARY_FILE).is_empty();
+    if !is_of_export {
+        return class_names::read(file, listing.encoding);
+    }
+    // It is UTF-8 and has a label on every line, even one that reads like a heading.
+    let text = file.read_text(None, limits::TEXT_FILE_BYTES)?;
+    Ok(label_list::parse(&text, |_| true).map_err(|why| Error::input(&file.path, why))?.into())
+}
+
+/// The files that are named after the set, or failing that those that fit it. With them comes whether
+/// they are surely for this set, which the second kind is only if no other set shares the folder.
+fn choose(folder: &NamesFolder, candidates: Vec<Arc<Source>>) -> (Vec<Arc<Source>>, bool) {
     let mut named_for_it = Vec::new();
     let mut fitting = Vec::new();
-    for file in candidates(&folder.path, listing) {
+    for file in candidates {
         let file_set = set_named_by(&file.name()).unwrap_or_default();
         if !folder.set.is_empty() && file_set == folder.set {
             named_for_it.push(file);
@@ -86,20 +133,7 @@ fn choose(folder: &NamesFolder, listing: &Listing) -> Result<Option<Arc<Source>>
             fitting.push(file);
         }
     }
-    let (mut files, is_clear) = if named_for_it.is_empty() {
-        let is_clear = fitting.is_empty() || fitting.len() == 1 && !folder.is_shared;
-        (fitting, is_clear)
-    } else {
-        let is_clear = named_for_it.len() == 1;
-        (named_for_it, is_clear)
-    };
-    if !is_clear {
-        let names = some_of(files.iter().map(|file| file.name()));
-        let why =
-            msg!("It is not clear which set these are for: {0}. Pick a class-name file yourself.", names);
-        return Err(Error::input(&folder.path, why));
-    }
-    Ok(files.pop())
+    if named_for_it.is_empty() { (fitting, !folder.is_shared) } else { (named_for_it, true) }
 }
 
 fn candidates(folder: &Path, listing: &Listing) -> Vec<Arc<Source>> {
@@ -125,17 +159,29 @@ fn may_be_for(file_set: &[String], set: &[String]) -> bool {
 /// The set that a class-name file is for: `emnist letters` for `emnist-letters-mapping.txt`, and no
 /// words for `labels.txt`. `None` if it is no class-name file.
 fn set_named_by(name: &str) -> Option<Vec<String>> {
-    let (stem, suffix) = name.rsplit_once('.')?;
+    let (stem, suffix) = name.rsplit_once('.').unwrap_or((name, ""));
     let suffix = suffix.to_lowercase();
     let (telling, mut set): (Vec<_>, Vec<_>) = words(&file_name::without_copy_number(stem).0)
         .into_iter()
         .partition(|word| TELLING_WORDS.contains(&word.as_str()));
-    // CIFAR's file is `batches.meta.txt`.
-    set.retain(|word| word != "batches");
+    let is_about_characters = set.iter().any(|word| word.starts_with("char"));
+    set.retain(|word| !FILLING_WORDS.contains(&word.as_str()));
+    // The numbers in `dict_100.json` and `id2label.json` name no set.
+    if set.iter().all(|word| word.parse::<u64>().is_ok()) {
+        set.clear();
+    }
     // `train_labels.txt` holds a label for each sample.
     if set.iter().any(|word| Split::from_word(word).is_some()) {
         return None;
     }
-    let is_table = matches!(suffix.as_str(), "txt" | "csv" | "tsv");
-    (suffix == "names" || is_table && !telling.is_empty()).then_some(set)
+    let is_names_file = match suffix.as_str() {
+        "names" => true,
+        // `state_dict.pkl` is about something else.
+        _ if telling == ["dict"] && !set.is_empty() && !is_about_characters => false,
+        "txt" | "csv" | "tsv" => !telling.is_empty(),
+        "json" | "pkl" | "pickle" => telling.iter().any(|word| word != "meta"),
+        "" => telling.iter().any(|word| word == "dict"),
+        _ => false,
+    };
+    is_names_file.then_some(set)
 }

@@ -9,14 +9,69 @@ pub const WRITER_COLUMN: usize = 2;
 
 #[derive(Clone, PartialEq)]
 pub struct ArrayHeader {
+    /// For texts, only its size and byte order have a meaning.
     pub element: Element,
-    /// One to four; the first counts the records.
+    pub contents: Contents,
+    /// The first counts the records. Only an array of one to four is read.
     pub dimensions: Vec<u64>,
     /// Where the values start.
     pub start: u64,
+    /// Whether the first index changes fastest in the file, and not the last.
+    pub is_fortran: bool,
+    /// Whether the dimension that counts the records is the last one in the file.
+    pub has_records_last: bool,
+    /// Whether each record marks its class with a 1 among zeros. The values tell that, not the header.
+    pub is_one_hot: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Contents {
+    Numbers,
+    /// NumPy's type `U`.
+    Characters,
+    /// NumPy's type `S`.
+    ByteStrings,
+    /// A pickle follows the header.
+    Objects,
+    /// The name of a type that is not read.
+    Other(String),
 }
 
 impl ArrayHeader {
+    /// Numbers, one record after another.
+    pub fn new(element: Element, dimensions: Vec<u64>, start: u64) -> Self {
+        Self {
+            element,
+            contents: Contents::Numbers,
+            dimensions,
+            start,
+            is_fortran: false,
+            has_records_last: false,
+            is_one_hot: false,
+        }
+    }
+
+    /// The same array, with its last axis counting the records: 28 × 28 × 100 becomes 100 × 28 × 28.
+    pub fn with_records_last(&self) -> Self {
+        let mut turned = Self { has_records_last: true, ..self.clone() };
+        turned.dimensions.rotate_right(1);
+        turned
+    }
+
+    /// The same array as one record: 28 × 28 becomes 1 × 28 × 28.
+    pub fn as_one_record(&self) -> Self {
+        Self { dimensions: [&[1], &self.dimensions[..]].concat(), ..self.clone() }
+    }
+
+    /// Whether the file has the first value of every record, then every second value, and so on.
+    pub fn is_interleaved(&self) -> bool {
+        self.is_fortran != self.has_records_last && self.record_count() > 1 && self.values_per_record() > 1
+    }
+
+    pub fn value_count(&self) -> u64 {
+        self.values_per_record().saturating_mul(self.record_count())
+    }
+
     pub fn record_count(&self) -> u64 {
         self.dimensions[0]
     }
@@ -34,8 +89,12 @@ impl ArrayHeader {
         self.record_bytes().saturating_mul(self.record_count())
     }
 
-    /// Whether it has the form of QMNIST's labels.
+    /// Whether it holds QMNIST's labels.
     pub fn has_writers(&self) -> bool {
+        self.has_qmnist_columns() && !self.is_one_hot
+    }
+
+    pub fn has_qmnist_columns(&self) -> bool {
         self.dimensions[1..] == [QMNIST_COLUMNS]
             && self.element.size == 4
             && self.element.kind == NumberKind::Signed

@@ -2,23 +2,74 @@
 
 use std::sync::Arc;
 
-use super::header::{ArrayHeader, WRITER_COLUMN};
+use super::header::{ArrayHeader, Contents, WRITER_COLUMN};
+use super::text_labels;
+use crate::format::layout::NumberKind;
+use crate::format::plain_value::PlainValue;
 use crate::format::scan::Scan;
 use crate::model::{ColumnName, ColumnType, Finding, FindingKind, Label, PartColumn, limits, msg};
-use crate::source::{Fault, Input, Source};
+use crate::source::{Fault, Input, Source, TextEncoding};
 
 pub struct LabelArray<'a> {
     header: &'a ArrayHeader,
     /// The bytes of as many records as the file has.
     stored: Vec<u8>,
+    /// The labels of an array that holds no numbers.
+    texts: Vec<Label>,
     /// Whether its stream is damaged, so that any label may be wrong.
     pub is_doubtful: bool,
 }
 
 impl<'a> LabelArray<'a> {
     /// Reads what there is, and reports what is wrong. `None` if it is no list of labels.
-    pub fn read(file: &Arc<Source>, header: &'a ArrayHeader, scan: &mut Scan) -> Option<Self> {
-        if header.values_per_record() != 1 && !header.has_writers() {
+    pub fn read(
+        file: &Arc<Source>,
+        header: &'a ArrayHeader,
+        encoding: Option<TextEncoding>,
+        scan: &mut Scan,
+    ) -> Option<Self> {
+        let mut labels = match header.contents {
+            Contents::Objects => Self::read_pickled(file, header, scan)?,
+            _ => Self::read_records(file, header, scan)?,
+        };
+        let mut report = |why| scan.report(Finding::new(FindingKind::BadLabel, &file.path, why));
+        if header.contents != Contents::Numbers {
+            match text_labels::read(header, &labels.stored, encoding) {
+                Ok(values) => labels.texts = values.iter().map(PlainValue::label).collect(),
+                Err(why) => {
+                    report(why);
+                    return None;
+                }
+            }
+        } else if header.is_one_hot {
+            let whole_rows = (0..).take_while(|&row| labels.value(row, labels.columns() - 1).is_some());
+            let unclear = whole_rows.filter(|&row| labels.hot_column(row).is_none()).count();
+            if unclear > 0 {
+                report(msg!(
+                    "{0} of its rows mark no class or several, so their images have no label.",
+                    unclear
+                ));
+            }
+        }
+        Some(labels)
+    }
+
+    /// A pickle has no records of one size, so only its reader can tell whether it is whole.
+    fn read_pickled(file: &Arc<Source>, header: &'a ArrayHeader, scan: &mut Scan) -> Option<Self> {
+        match file.read_whole(limits::LABEL_FILE_BYTES as usize) {
+            Ok(bytes) => {
+                let stored = bytes.get(header.start as usize..).unwrap_or_default().to_vec();
+                Some(Self { header, stored, texts: Vec::new(), is_doubtful: false })
+            }
+            Err(fault) => {
+                scan.report(Finding::new(fault.kind(), &file.path, fault.message()));
+                None
+            }
+        }
+    }
+
+    fn read_records(file: &Arc<Source>, header: &'a ArrayHeader, scan: &mut Scan) -> Option<Self> {
+        if header.values_per_record() != 1 && !header.has_writers() && !header.is_one_hot {
             let message = msg!("It is not a list of one label for each image.");
             scan.report(Finding::new(FindingKind::BadLabel, &file.path, message));
             return None;
@@ -53,7 +104,7 @@ impl<'a> LabelArray<'a> {
                 is_doubtful = fault.casts_doubt_on_earlier_bytes();
             }
         }
-        Some(Self { header, stored, is_doubtful })
+        Some(Self { header, stored, texts: Vec::new(), is_doubtful })
     }
 
     pub fn declared_count(&self) -> u64 {
@@ -61,6 +112,14 @@ impl<'a> LabelArray<'a> {
     }
 
     pub fn label(&self, record: u32) -> Label {
+        if self.header.contents != Contents::Numbers {
+            return self.texts.get(record as usize).cloned().unwrap_or(Label::Absent);
+        }
+        if self.header.is_one_hot {
+            return self
+                .hot_column(record as usize)
+                .map_or(Label::Absent, |class| Label::number(class as i64));
+        }
         match self.value(record as usize, 0) {
             Some(class) if class.fract() == 0.0 => Label::number(class as i64),
             Some(class) => Label::Invalid((class as f32).to_bits()),
@@ -78,8 +137,34 @@ impl<'a> LabelArray<'a> {
         Some(PartColumn::per_record(ColumnName::WRITER, ColumnType::Text, names))
     }
 
+    /// The only column of a row that is over one half. That allows for smoothed labels.
+    fn hot_column(&self, record: usize) -> Option<usize> {
+        // A row that is cut short might have had another.
+        self.value(record, self.columns() - 1)?;
+        let mut hot = (0..self.columns()).filter(|&column| self.value(record, column) > Some(0.5));
+        match (hot.next(), hot.next()) {
+            (Some(only), None) => Some(only),
+            _ => None,
+        }
+    }
+
+    fn columns(&self) -> usize {
+        self.header.values_per_record() as usize
+    }
+
     fn value(&self, record: usize, column: usize) -> Option<f64> {
-        let row = self.stored.chunks_exact(self.header.record_bytes() as usize).nth(record)?;
-        self.header.element.values(row).nth(column)
+        let (element, count) = (self.header.element, self.header.record_count() as usize);
+        if record >= count {
+            return None;
+        }
+        let (outer, length, inner) = if self.header.is_interleaved() {
+            (column, count, record)
+        } else {
+            (record, self.columns(), column)
+        };
+        let position = outer.checked_mul(length)?.checked_add(inner)?;
+        let value = element.values(self.stored.chunks_exact(element.size).nth(position)?).next()?;
+        // True is a white pixel, and class 1.
+        Some(if element.kind == NumberKind::Boolean { value.min(1.0) } else { value })
     }
 }

@@ -1,20 +1,30 @@
 //! Formats that keep all images in one array and their labels in another: IDX and NumPy.
 
+mod arrangement;
+mod chosen;
+mod class_files;
 mod file;
+mod gather;
+mod guesses;
 mod header;
 mod image_shape;
+mod interleaved;
 mod known_sets;
 mod labels;
 mod names;
+mod pair;
 mod pairing;
 mod reader;
 mod sets;
 mod shift;
 mod syntax;
+mod text_labels;
+mod version_1;
 
 use std::sync::Arc;
 
-pub use header::ArrayHeader;
+pub use header::{ArrayHeader, Contents};
+pub use known_sets::by_set_name as names_of_known_set;
 pub use names::{ArrayName, Role};
 pub use syntax::ArrayFormat;
 

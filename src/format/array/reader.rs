@@ -3,66 +3,147 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::file::ArrayFile;
 use super::header::ArrayHeader;
+use super::interleaved::Interleaved;
 use super::labels::LabelArray;
-use super::{image_shape, shift};
+use super::names::ArrayName;
+use super::pair::{Labels, Pair};
+use super::{image_shape, shift, version_1};
 use crate::format::layout::PixelLayout;
-use crate::format::reader::{Decoded, Reader};
+use crate::format::options::ReadingOptions;
+use crate::format::reader::{Decoded, Reader, RecordBytes, RecordStream, Version1Reading, read_by_position};
+use crate::format::rows_of_pixels::turn_emnist_upright;
 use crate::format::scan::{Found, Scan};
-use crate::model::{Entry, FindingKind, Label, Result, msg};
+use crate::model::{Entry, Error, FindingKind, Label, Message, OptionName, Result, Shape, Topic, msg};
 use crate::source::{Input, Source};
 
 pub struct ArrayReader {
     file: Arc<Source>,
+    /// As the file has it.
+    stored_header: ArrayHeader,
+    /// Its first dimension counts the images.
     header: ArrayHeader,
-    labels: Option<(Arc<Source>, ArrayHeader)>,
+    interleaved: Option<Interleaved>,
+    labels: Labels,
+    note: Option<Message>,
+    options: ReadingOptions,
     /// EMNIST stores its images transposed, and only its name says so.
     is_emnist: bool,
 }
 
 impl ArrayReader {
-    pub fn new(images: &ArrayFile, labels: Option<&ArrayFile>) -> Self {
+    pub fn new(pair: &Pair, options: &ReadingOptions) -> Self {
+        let (file, header) = (&pair.images.source, pair.arranged(options.shape));
         Self {
-            file: images.source.clone(),
-            header: images.header.clone(),
-            labels: labels.map(|labels| (labels.source.clone(), labels.header.clone())),
-            is_emnist: images.name.set.iter().any(|word| word == "emnist"),
+            file: file.clone(),
+            stored_header: pair.images.header.clone(),
+            interleaved: header.is_interleaved().then(|| Interleaved::new(file, &header)),
+            header,
+            labels: pair.labels.clone(),
+            note: pair.note.clone(),
+            options: options.clone(),
+            is_emnist: ArrayName::parse(&file.name()).set.iter().any(|word| word == "emnist"),
         }
     }
 
     fn find_records(&self, input: &mut Input, scan: &mut Scan) -> Result<()> {
-        let labels = self.labels.as_ref().and_then(|(file, header)| LabelArray::read(file, header, scan));
-        if let Some(writers) = labels.as_ref().and_then(LabelArray::writers) {
+        self.note_guesses(scan);
+        let array = match &self.labels {
+            Labels::Array(file, header) => LabelArray::read(file, header, self.options.encoding, scan),
+            _ => None,
+        };
+        if let Some(writers) = array.as_ref().and_then(LabelArray::writers) {
             scan.add_column(writers);
+            scan.decide(Topic::Writers, msg!("the third column of the labels"));
         }
-        let mut shape = image_shape::learn(&self.header, input, scan)?;
+        let label = |record: u32| match (&self.labels, &array) {
+            (_, Some(array)) => array.label(record),
+            (Labels::Listed(_, labels), _) => labels.get(record as usize).cloned().unwrap_or(Label::Absent),
+            (Labels::Class(class), _) => class.clone(),
+            _ => Label::Absent,
+        };
+        let mut shape = image_shape::learn(&self.header, self.options.shape, input, scan)?;
         if self.is_emnist {
-            scan.note(msg!("EMNIST stores its images transposed. They are shown and exported upright."));
-            scan.info.layout.transposed = true;
-            shape = shape.transposed();
+            shape = turn_emnist_upright(shape, scan);
+        }
+        if self.interleaved.is_some() {
+            self.find_interleaved_records(shape, label, input, scan)?;
+            self.compare_with_labels(array.as_ref(), scan);
+            return Ok(());
         }
 
         let image_bytes = (shape.values() * self.header.element.size) as u64;
         let mut offset = self.header.start;
         while u64::from(scan.records()) < self.header.record_count() && input.reaches(offset + image_bytes) {
-            let label = labels.as_ref().map_or(Label::Absent, |labels| labels.label(scan.records()));
-            scan.record(offset, image_bytes, Found::Image(shape, label));
+            scan.record(offset, image_bytes, Found::Image(shape, label(scan.records())));
             offset += image_bytes;
             input.release(offset);
             scan.tick(input)?;
         }
 
-        if let Some(labels) = &labels {
-            self.compare_with_labels(labels, scan);
-        }
+        self.compare_with_labels(array.as_ref(), scan);
         let end = scan.read_to_end(input)?.max(offset);
         self.report_wrong_size(offset..end, image_bytes, scan);
         Ok(())
     }
 
-    fn compare_with_labels(&self, labels: &LabelArray, scan: &mut Scan) {
-        let (image_count, label_count) = (self.header.record_count(), labels.declared_count());
+    fn note_guesses(&self, scan: &mut Scan) {
+        if let Some(note) = &self.note {
+            scan.note(note.clone());
+        }
+        if self.options.shape.is_some() {
+            return;
+        }
+        if self.header.has_records_last {
+            scan.note(msg!(
+                "The last axis is taken to count the images. Choose another reading with {0}.",
+                OptionName::Shape
+            ));
+        } else if self.header.record_count() != self.stored_header.record_count() {
+            scan.note(msg!(
+                "The whole array is taken for one image. If each row is one, give its size with {0}.",
+                OptionName::Shape
+            ));
+        }
+    }
+
+    /// Each image has a value near the end of the file, so a cut takes nearly all of them.
+    fn find_interleaved_records(
+        &self,
+        shape: Shape,
+        label: impl Fn(u32) -> Label,
+        input: &mut Input,
+        scan: &mut Scan,
+    ) -> Result<()> {
+        let (declared, needed) = (self.header.record_count(), self.header.payload_bytes());
+        let size = scan.read_to_end(input)?;
+        let present = size.saturating_sub(self.header.start);
+        let lost_images = needed.saturating_sub(present).div_ceil(self.header.element.size as u64);
+        let whole = declared.saturating_sub(lost_images);
+        for _ in 0..whole {
+            scan.scattered_record(self.header.record_bytes(), Found::Image(shape, label(scan.records())));
+            scan.tick(input)?;
+        }
+        if present != needed {
+            scan.doubt_all();
+            let kind = if present < needed { FindingKind::Truncated } else { FindingKind::Unreadable };
+            let why = msg!(
+                "It has {0} bytes of values in place of {1}. Every image is spread over the whole file, so none is sure.",
+                present,
+                needed
+            );
+            scan.damage(kind, size, 0, why);
+        }
+        Ok(())
+    }
+
+    fn compare_with_labels(&self, array: Option<&LabelArray>, scan: &mut Scan) {
+        let label_count = match (&self.labels, array) {
+            (_, Some(array)) => array.declared_count(),
+            (Labels::Listed(_, labels), _) => labels.len() as u64,
+            _ => return,
+        };
+        let image_count = self.header.record_count();
         if image_count != label_count {
             let message = msg!(
                 "It declares {0} images and its label file {1} labels, so any label may be wrong.",
@@ -73,7 +154,7 @@ impl ArrayReader {
             // An IDX header has its count in bytes 4 to 8.
             scan.report(scan.finding(FindingKind::CountMismatch, message).at(first_unmatched, 4, 4));
         }
-        if image_count != label_count || labels.is_doubtful {
+        if image_count != label_count || array.is_some_and(|array| array.is_doubtful) {
             scan.doubt_all();
         }
     }
@@ -117,5 +198,30 @@ impl Reader for ArrayReader {
 
     fn decode(&self, record: &[u8], entry: &Entry, layout: &PixelLayout) -> Decoded {
         layout.decode(record, entry.shape())
+    }
+
+    fn read(&self, entries: &[Entry], out: &mut RecordBytes) -> Result<()> {
+        match &self.interleaved {
+            Some(values) => {
+                values.read(entries, out).map_err(|fault| Error::input(&self.file.path, fault.message()))
+            }
+            None => read_by_position(&self.file, entries, out),
+        }
+    }
+
+    fn stream(&self) -> Option<Box<dyn RecordStream + '_>> {
+        let can_stream = self.file.is_best_streamed() && self.interleaved.is_none();
+        if can_stream { Some(Box::new(Input::new(&self.file))) } else { None }
+    }
+
+    fn version_1_reading(&self, record: &[u8], _entry: &Entry, layout: &PixelLayout) -> Version1Reading {
+        let labels = if let Labels::Array(_, header) = &self.labels { Some(header) } else { None };
+        version_1::reading(&self.stored_header, labels, record, layout)
+    }
+
+    /// A class and a note depend on the files beside this one.
+    fn version(&self) -> Option<String> {
+        let class = if let Labels::Class(class) = &self.labels { Some(class) } else { None };
+        Some(format!("{} {class:?} {:?} {}", self.file.version()?, self.note, self.is_emnist))
     }
 }

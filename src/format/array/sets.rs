@@ -1,151 +1,181 @@
-//! Sorts array files into sets, such as MNIST's four files, and opens each image file with its labels.
+//! Opens each image array with its labels, and says why any other array is not used.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::file::{ArrayFile, Origin, home_folder};
-use super::known_sets;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file::{ArrayFile, is_npz};
+use super::header::Contents;
 use super::names::{ArrayName, Role};
+use super::pair::{Labels, Pair};
 use super::pairing::{self, Match};
 use super::reader::ArrayReader;
 use super::syntax::ArrayFormat;
-use crate::format::opener::{Identity, Opening, SetAside};
+use super::{chosen, gather, guesses, known_sets, text_labels};
+use crate::format::opener::{Opening, SetAside};
+use crate::format::plain_value::PlainValue;
 use crate::format::plan::{ClassNames, NamesFolder, PartPlan};
-use crate::model::{Finding, FindingKind, Split, msg, some_of};
+use crate::model::{Finding, FindingKind, OptionName, Split, Topic, msg, some_of};
 use crate::source::Source;
 
-/// Files are of one set if they lie in one folder and their names have the same words.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct SetKey {
-    folder: PathBuf,
-    words: Vec<String>,
-}
-
 pub fn open(format: &ArrayFormat, sources: &[Arc<Source>], opening: &mut Opening) {
-    let mut sets: BTreeMap<SetKey, Vec<ArrayFile>> = BTreeMap::new();
-    for source in sources {
-        let Some(file) = ArrayFile::read(format, source, Origin::Opened) else { continue };
-        if file.seems_to_be_data(format) {
-            let key = SetKey { folder: home_folder(source).to_owned(), words: file.name.set.clone() };
-            sets.entry(key).or_default().push(file);
+    let sets = gather::sets(format, sources, opening);
+    let given = opening.options.shape;
+    let mut pairs = Vec::new();
+    // The label files that a finding names already.
+    let mut disputed = Vec::new();
+    for files in &sets {
+        pairs.extend(pair_by_names(files, &mut disputed, opening));
+    }
+    if !format.is_always_data {
+        let spare = spare_labels(&sets, &pairs, &disputed);
+        guesses::pair_by_count(&mut pairs, &spare, given);
+    }
+    chosen::apply_label_column(&mut pairs, &sets, opening);
+    chosen::apply_label_file(format, &mut pairs, &sets, opening);
+    if !format.is_always_data {
+        guesses::keep_samples(&mut pairs, opening);
+        guesses::label_by_names(&mut pairs, given);
+    }
+
+    let mut names_by_folder: FxHashMap<&Path, (&ArrayFile, ClassNames)> = FxHashMap::default();
+    for spare in spare_labels(&sets, &pairs, &disputed) {
+        let has_labelled_images =
+            pairs.iter().any(|pair| pair.has_labels() && pair.images.folder == spare.folder);
+        if has_labelled_images && let Some(names) = class_names_in(spare, opening) {
+            names_by_folder.insert(&spare.folder, (spare, names));
+            opening.set_aside(&spare.source, SetAside::Stray(msg!("It gives the names of the classes.")));
         } else {
-            let why =
-                msg!("It is an array that is not named like images or labels. Open it alone to see it.");
-            opening.set_aside(source, SetAside::Stray(why));
+            opening.set_aside(&spare.source, why_unused(spare, &pairs, opening));
         }
     }
-    for (key, mut files) in sets {
-        // Where a whole folder was opened, what lies beside a file is already among `files`.
-        if files.iter().any(|file| file.source.was_named() || file.source.folder() != key.folder) {
-            let neighbours = find_neighbours(format, &key, &files, opening);
-            files.extend(neighbours);
+    for pair in &pairs {
+        let mut plan = plan(format, pair, opening);
+        if let Some((file, names)) = names_by_folder.get(pair.images.folder.as_path()) {
+            plan.class_names = Some(names.clone());
+            plan.decide(Topic::ClassNames, msg!("{0}", &file.file_name));
         }
-        let files = without_copies(files, opening);
-        open_set(format, &key, &files, opening);
+        opening.plans.push(plan);
     }
 }
 
-/// The other files of the set that `opened` belong to.
-fn find_neighbours(
-    format: &ArrayFormat,
-    key: &SetKey,
-    opened: &[ArrayFile],
+/// The texts of an array such as `class_names` or `target_names`, if none is there twice.
+fn class_names_in(file: &ArrayFile, opening: &Opening) -> Option<ClassNames> {
+    let is_named_so = match file.name.set.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["classes"] | ["class", "names"] | ["classnames"] => true,
+        ["names"] => file.name.role == Some(Role::Labels),
+        _ => false,
+    };
+    if !is_named_so || file.header.contents == Contents::Numbers {
+        return None;
+    }
+    let values = text_labels::read(&file.header, file.first_stored(), opening.options.encoding).ok()?;
+    let names: ClassNames = values.iter().map(PlainValue::text).collect();
+    let distinct: FxHashSet<&String> = names.iter().collect();
+    if distinct.len() as u64 == file.header.record_count() { Some(names) } else { None }
+}
+
+fn pair_by_names<'a>(
+    files: &'a [ArrayFile],
+    disputed: &mut Vec<&'a Path>,
     opening: &mut Opening,
-) -> Vec<ArrayFile> {
-    let mut neighbours = Vec::new();
-    for source in opening.listing.files_in(&key.folder, |name| ArrayName::parse(name).set == key.words) {
-        if home_folder(&source) != key.folder || opened.iter().any(|file| file.source.path == source.path) {
-            continue;
-        }
-        match (opening.identify)(&source) {
-            Identity::Data(_, unpacked) => {
-                let file = ArrayFile::read(format, &unpacked, Origin::Neighbour);
-                neighbours.extend(file.filter(|file| file.seems_to_be_data(format)));
-            }
-            Identity::Foreign(why) => {
-                // An error page under the name of the label file explains why there are no labels.
-                let split = Split::from_name(&source.name());
-                if (format.is_named)(&source.plain_name())
-                    && opened.iter().any(|file| file.name.split == split)
-                {
-                    opening.set_aside(&source, SetAside::Unusable(why));
-                }
-            }
-            Identity::Zip(_) => {}
-        }
-    }
-    neighbours
-}
-
-/// Keeps one of each group of copies: a whole one if there is one, and else the cheapest to read.
-fn without_copies(mut files: Vec<ArrayFile>, opening: &mut Opening) -> Vec<ArrayFile> {
-    files.sort_by_cached_key(|file| {
-        let is_cut = file.source.size_hint().is_some() && !file.header.agrees_with_size_of(&file.source);
-        let length = Reverse(file.first_bytes.len());
-        (file.origin, is_cut, length, file.source.is_packed(), file.name.copy_number)
-    });
-    // QMNIST ships its classes twice: alone, and with writers. The first is as good as a copy.
-    let with_writers: Vec<_> = files
-        .iter()
-        .filter(|file| file.role == Role::Labels && file.header.has_writers())
-        .map(|file| (file.name.split, file.first_classes(), file.source.path.clone()))
-        .collect();
-    let fuller_version = |file: &ArrayFile| {
-        if file.role != Role::Labels || file.header.has_writers() {
-            return None;
-        }
-        let mut of_split = with_writers.iter().filter(|(split, ..)| *split == file.name.split);
-        of_split.find(|(_, classes, _)| *classes == file.first_classes()).map(|(.., path)| path)
-    };
-
-    let mut kept: Vec<ArrayFile> = Vec::new();
-    for file in files {
-        let copy = kept.iter().find(|other| other.is_copy_of(&file)).map(|other| &other.source.path);
-        match copy.or_else(|| fuller_version(&file)) {
-            Some(original) => opening.set_aside(&file.source, SetAside::CopyOf(original.clone())),
-            None => kept.push(file),
-        }
-    }
-    kept
-}
-
-fn open_set(format: &ArrayFormat, key: &SetKey, files: &[ArrayFile], opening: &mut Opening) {
-    let names_folder = NamesFolder {
-        path: key.folder.clone(),
-        set: key.words.clone(),
-        is_shared: shares_folder(format, key, files, opening),
-    };
+) -> Vec<Pair<'a>> {
+    let mut pairs = Vec::new();
     for images in files.iter().filter(|file| file.role == Role::Images) {
         let labels = match pairing::labels_for(images, files) {
             Match::Labels(labels) => Some(labels),
             Match::NoLabels => None,
             Match::Unclear(candidates) => {
-                if images.is_opened() || candidates.iter().any(|file| file.is_opened()) {
+                let is_opened = images.is_opened() || candidates.iter().any(|file| file.is_opened());
+                if is_opened && opening.options.label_file.is_none() {
                     opening.findings.push(unclear_labels(images, &candidates));
                 }
+                disputed.extend(candidates.iter().map(|file| file.source.path.as_path()));
                 None
             }
         };
         // Opening either file of a pair opens both, but not the other splits beside them.
-        if !images.is_opened() && !labels.is_some_and(ArrayFile::is_opened) {
-            continue;
-        }
-        opening.plans.push(PartPlan {
-            label_file: labels.map(|labels| labels.source.clone()),
-            class_names: known_sets::by_set_name(&key.words).or_else(|| known_names(labels?, files)),
-            names_folder: Some(names_folder.clone()),
-            ..PartPlan::new(format.name, ArrayReader::new(images, labels))
-        });
-    }
-    for labels in files.iter().filter(|file| file.is_opened() && file.role == Role::Labels) {
-        if pairing::of_same_split(files, Role::Images, labels).is_empty() {
-            let count = labels.header.record_count();
-            let why = msg!("It holds {0} labels, but no image file of the same name lies beside it.", count);
-            opening.set_aside(&labels.source, SetAside::Unusable(why));
+        if images.is_opened() || labels.is_some_and(ArrayFile::is_opened) {
+            let labels = labels.map_or(Labels::None, |labels| Labels::from_array(labels, images));
+            pairs.push(Pair { images, set: files, labels, note: None });
         }
     }
+    pairs
+}
+
+/// The opened label arrays that no images have.
+fn spare_labels<'a>(sets: &'a [Vec<ArrayFile>], pairs: &[Pair], disputed: &[&Path]) -> Vec<&'a ArrayFile> {
+    let used = pairs.iter().filter_map(|pair| pair.labels.file()).map(|file| file.path.as_path());
+    let taken: FxHashSet<&Path> = used.chain(disputed.iter().copied()).collect();
+    let labels = sets.iter().flatten().filter(|file| file.role == Role::Labels && file.is_opened());
+    labels.filter(|file| !taken.contains(file.source.path.as_path())).collect()
+}
+
+fn why_unused(labels: &ArrayFile, pairs: &[Pair], opening: &Opening) -> SetAside {
+    let count = labels.header.record_count();
+    let beside: Vec<&Pair> = pairs.iter().filter(|pair| pair.images.folder == labels.folder).collect();
+    let has_chosen = opening.options.label_file.is_some() || opening.options.label_column.is_some();
+    let is_named_so = labels.is_always_data || labels.name.role.is_some() || labels.was_named();
+    let of_same_count = || beside.iter().filter(|pair| pair.images.can_count(&labels.header));
+    let is_second_choice = of_same_count().any(|pair| pair.images.name.split == labels.name.split)
+        && of_same_count().all(|pair| pair.has_labels());
+    if has_chosen && !pairs.is_empty() || is_second_choice && !labels.is_always_data {
+        SetAside::Stray(msg!("The images have other labels. Choose these with {0}.", OptionName::LabelFile))
+    } else if !labels.is_always_data && beside.iter().any(|pair| !pair.has_labels()) {
+        SetAside::UnusedLabels(msg!(
+            "It may hold {0} labels, but it is not clear for which images. Choose it with {1}.",
+            count,
+            OptionName::LabelFile
+        ))
+    } else if is_named_so {
+        SetAside::UnusedLabels(msg!(
+            "It holds {0} labels, but no image file of the same name lies beside it.",
+            count
+        ))
+    } else {
+        SetAside::Stray(msg!(
+            "It is an array that is not named like images or labels. Open it alone to see it."
+        ))
+    }
+}
+
+fn plan(format: &ArrayFormat, pair: &Pair, opening: &Opening) -> PartPlan {
+    let images = pair.images;
+    let mut plan = PartPlan::new(format.name, ArrayReader::new(pair, opening.options));
+    plan.label_file = pair.labels.file().cloned();
+    plan.split = images.name.split.or(plan.split);
+    // The words of `arr_0` and `cat` name no set.
+    let mut set = images.name.set.clone();
+    if set.first().is_some_and(|word| word == "arr") || matches!(pair.labels, Labels::Class(_)) {
+        set.clear();
+    }
+    let is_shared = plan.label_file.is_some() && shares_folder(format, pair, opening);
+    plan.names_folder = Some(NamesFolder { path: images.folder.clone(), set, is_shared });
+
+    match &pair.labels {
+        Labels::None => {}
+        Labels::Array(file, _) | Labels::Listed(file, _) => {
+            let is_anonymous = is_npz(file.folder()) && file.folder() != images.source.folder();
+            let path = if is_anonymous { file.folder() } else { &file.path };
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            plan.decide(Topic::Labels, msg!("{0}", &*name));
+        }
+        Labels::Class(class) => {
+            plan.decide(Topic::Labels, msg!("the name of the file or its folder"));
+            if class.to_string() == "train" {
+                plan.split = Split::from_names(&images.source.names()[1..]);
+            }
+        }
+    }
+    if plan.split.is_some() {
+        plan.decide(Topic::Split, msg!("the name of the file or its folder"));
+    }
+    plan.class_names = known_sets::by_set_name(&images.name.set).or_else(|| known_names(pair));
+    if plan.class_names.is_some() {
+        plan.decide(Topic::ClassNames, msg!("the built-in list for this set"));
+    }
+    plan
 }
 
 fn unclear_labels(images: &ArrayFile, candidates: &[&ArrayFile]) -> Finding {
@@ -157,16 +187,19 @@ fn unclear_labels(images: &ArrayFile, candidates: &[&ArrayFile]) -> Finding {
 }
 
 /// Whether another set lies in the same folder, under other names or under the very same.
-fn shares_folder(format: &ArrayFormat, key: &SetKey, files: &[ArrayFile], opening: &Opening) -> bool {
+fn shares_folder(format: &ArrayFormat, pair: &Pair, opening: &Opening) -> bool {
     let has_two_of_one_split =
-        files.iter().any(|file| pairing::of_same_split(files, Role::Images, file).len() > 1);
-    let is_of_other_set =
-        |name: &str| (format.is_named)(&name.to_lowercase()) && ArrayName::parse(name).set != key.words;
-    has_two_of_one_split || !opening.listing.files_in(&key.folder, is_of_other_set).is_empty()
+        pair.set.iter().any(|file| pairing::of_same_split(pair.set, Role::Images, file).len() > 1);
+    let is_of_other_set = |name: &str| {
+        (format.is_named)(&name.to_lowercase()) && ArrayName::parse(name).set != pair.images.name.set
+    };
+    has_two_of_one_split || !opening.listing.files_in(&pair.images.folder, is_of_other_set).is_empty()
 }
 
 /// Names found for one split hold for its whole set, unless the folder mixes sets of one name.
-fn known_names(labels: &ArrayFile, files: &[ArrayFile]) -> Option<ClassNames> {
+fn known_names(pair: &Pair) -> Option<ClassNames> {
+    let (files, label_file) = (pair.set, pair.labels.file()?);
+    let labels = files.iter().find(|file| file.source.path == label_file.path)?;
     if let Some(names) = known_sets::by_label_file(&labels.first_bytes) {
         return Some(names);
     }

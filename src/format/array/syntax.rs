@@ -9,6 +9,6 @@ pub struct ArrayFormat {
     /// Whether a lower-case file name promises this format.
     pub is_named: fn(&str) -> bool,
     pub read_header: fn(&mut Input) -> Option<ArrayHeader>,
-    /// Whether any such file in a folder is data, and not only one named like images or labels.
+    /// Whether any such file in a folder is data, with its records on the first axis.
     pub is_always_data: bool,
 }

@@ -1,0 +1,77 @@
+//! Decides which axis of a NumPy array counts the images.
+//!
+//! | Shape | Labels | It holds |
+//! |---|---|---|
+//! | 100 × 28 × 28, 100 × 784, 100 × 1 × 784 | 100 or none | 100 images |
+//! | 28 × 28 × 100, 784 × 100 | 100 | 100 images, on the last axis |
+//! | 28 × 28 × 1300 | none | 1,300 images, because nobody keeps 28 strips of 28 × 1,300 |
+//! | 28 × 28, 60 × 40 × 3 | none | one image |
+
+use super::header::ArrayHeader;
+use crate::format::given_shape::GivenShape;
+use crate::format::layout::{shape_of_three, square_of};
+
+/// The fewest values in a row that is taken for an image: scikit-learn's digits are 8 × 8.
+const FEWEST_VALUES: u64 = 64;
+/// One image is seldom more oblong than this.
+const MOST_OBLONG: u64 = 8;
+
+/// The header, changed so that its first dimension counts the images.
+pub fn arrange(stored: &ArrayHeader, label_count: Option<u64>, given: Option<GivenShape>) -> ArrayHeader {
+    let turned = stored.with_records_last();
+    let has_given_size = |values: u64| given.is_some_and(|given| given.shape.values() as u64 == values);
+    let arranged = if label_count == Some(stored.record_count()) || has_given_size(stored.values_per_record())
+    {
+        stored.clone()
+    } else if label_count == Some(turned.record_count()) && (has_image_shape(&turned) || given.is_some())
+        || has_given_size(turned.values_per_record())
+    {
+        turned
+    } else if label_count.is_some() {
+        stored.clone()
+    } else if has_given_size(stored.value_count()) || is_one_image(&stored.dimensions) {
+        stored.as_one_record()
+    } else if matches!(stored.dimensions[..], [height, width, count] if height == width && count / 16 >= height && height >= 8 && square_of(count).is_none())
+    {
+        turned
+    } else {
+        stored.clone()
+    };
+    flattened(arranged)
+}
+
+fn is_one_image(dimensions: &[u64]) -> bool {
+    let (height, width) = match *dimensions {
+        [height, width] | [height, width, 1] => (height, width),
+        [height, width, 3 | 4] => {
+            return height.min(width) >= 8 && height.max(width) / height.min(width) <= MOST_OBLONG;
+        }
+        _ => return false,
+    };
+    let are_rows_images = height != width && is_flat_image(width);
+    !are_rows_images && height.min(width) >= 8 && height.max(width) / height.min(width) <= MOST_OBLONG
+}
+
+/// Images of 1 × 784 or 784 × 1 are rows of 784.
+fn flattened(mut header: ArrayHeader) -> ArrayHeader {
+    if let [count, 1, values] | [count, values, 1] = header.dimensions[..]
+        && values >= FEWEST_VALUES
+    {
+        header.dimensions = vec![count, values];
+    }
+    header
+}
+
+fn is_flat_image(values: u64) -> bool {
+    values >= FEWEST_VALUES && square_of(values).is_some()
+}
+
+/// Whether each record could be an image without a word from the user.
+pub fn has_image_shape(header: &ArrayHeader) -> bool {
+    match header.dimensions[1..] {
+        [values] | [1, values] | [values, 1] => is_flat_image(values),
+        [height, width] => height.min(width) > 4,
+        [first, middle, last] => shape_of_three([first, middle, last]).is_some(),
+        _ => false,
+    }
+}
