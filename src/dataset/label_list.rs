@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::model::{Error, Message, Result, limits, msg, printable, words};
 use crate::source::{Listing, TextEncoding};
 
-const HEADINGS: [&str; 12] = [
+const HEADINGS: [&str; 13] = [
+    "index",
     "label",
     "labels",
     "name",

@@ -38,7 +38,7 @@ impl PlainValue {
     }
 }
 
-/// `7`, `7.0` and `7.000e+00` are the class number 7. `007` and `7e1` are names.
+/// `7`, `7.0` and `7e+00` are the class number 7. `007` and `7e1` are names.
 pub fn label_of_text(text: &str) -> Label {
     if let Ok(number) = text.parse::<i64>()
         && number.to_string() == text
@@ -46,7 +46,13 @@ pub fn label_of_text(text: &str) -> Label {
         return Label::number(number);
     }
     match text.parse::<f64>() {
-        Ok(number) if text.contains('.') && number.fract() == 0.0 => Label::number(number as i64),
+        Ok(number)
+            if text.contains(['.', '+'])
+                && text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+                && number.fract() == 0.0 =>
+        {
+            Label::number(number as i64)
+        }
         _ => Label::from_text(text),
     }
 }

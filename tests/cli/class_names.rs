@@ -38,6 +38,8 @@ fn lists_and_tables_are_read_however_they_were_saved() {
         "A\t0\nB\t1\nC\t2\n",
         "char,index\nA,0.0\nB,1.0\nC,2.0\n",
         "codepoint,char,index\nU+0041,A,0\nU+0042,B,1\nU+0043,C,2\n",
+        "0,A\n,\n1,B\n2,C\n,\n",
+        "\"A\",,\n\"B\",,\n\"C\",,\n",
         "0:A\n1:B\n2:C\n",
     ] {
         assert_eq!(picked("x.txt", content).exits(0).column("label"), ["A", "B", "C"], "{content:?}");

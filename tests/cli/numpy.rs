@@ -227,6 +227,7 @@ fn an_array_that_is_not_used_is_named_for_what_it_is() {
     let sandbox = Sandbox::with("a/1.png", png(0));
     sandbox.write("b/1.png", png(1)).write("mean.npy", npy("|u1", "(10, 10)", &noise(0, 100)));
     sandbox.write("fc1.npy", npy("<f4", "(100, 64)", &weights));
+    sandbox.write("bias.npy", npy("<f4", "(100,)", &[0; 400]));
     sandbox.write("step.npy", npy("<i8", "()", &[0; 8]));
     let fields = npy("____________", "(1,)", &[0; 4]);
     let descr = position(&fields, b"'_");
@@ -235,4 +236,6 @@ fn an_array_that_is_not_used_is_named_for_what_it_is() {
 
     sandbox.write("x_train.npy", npy("<c8", "(1, 2, 2)", &[0; 32]));
     sandbox.info(".").counts(2).finds(&["unused"]).prints("complex64");
+    let ragged = Sandbox::with("glyphs.npy", npy("|O", "(3,)", &noise(0, 3000)));
+    ragged.info(".").finds(&["unused"]).prints("several sizes");
 }

@@ -112,6 +112,21 @@ fn a_bad_row_is_a_finding_and_the_rest_is_kept() {
 }
 
 #[test]
+fn pixels_follow_the_numbers_in_their_headings() {
+    let mut order: Vec<usize> = (0..100).collect();
+    order.sort_by_key(usize::to_string);
+    let header = joined(order.iter().map(|position| format!("pixel{position}")), ",");
+    let row = joined(order.iter().map(|&position| image(0)[position]), ",");
+    assert_eq!(Sandbox::with("a.csv", format!("{header}\n{row}\n")).pixels("."), [image(0)]);
+}
+
+#[test]
+fn a_missing_number_is_no_class() {
+    let sandbox = Sandbox::with("a.csv", rows("L,P").replacen("5,", "NaN,", 1).replacen("4,", "4e0,", 1));
+    assert_eq!(sandbox.list(".").column("label"), ["null", "0", "4"]);
+}
+
+#[test]
 fn fractions_are_scaled() {
     let sandbox = Sandbox::with("a.csv", rows("L,P").replace("250", "0.5"));
     sandbox.info(".").prints("scaled");

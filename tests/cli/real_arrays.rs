@@ -33,7 +33,7 @@ fn each_set_opens_whole_both_unpacked_and_zipped() {
         ("made/npy-quickdraw", 2, 40, 2, "cat", "28"),
         ("made/npy-single-image", 1, 1, 1, "null", "28"),
         ("made/img-beside-npy", 3, 2, 2, "a", "40"),
-        ("wild/bangla", 2, 6000, 10, "0", "32"),
+        ("wild/bangla", 2, 6000, 10, "9", "32"),
         ("wild/doodles", 2, 200, 2, "apple", "28"),
         ("wild/letters", 2, 1300, 26, "1", "28"),
         ("wild/mnist-csv", 2, 110, 10, "7", "28"),

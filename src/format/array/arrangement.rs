@@ -12,7 +12,8 @@ use crate::format::given_shape::GivenShape;
 use crate::format::layout::{shape_of_three, square_of};
 
 /// The fewest values in a row that is taken for an image: scikit-learn's digits are 8 × 8.
-const FEWEST_VALUES: u64 = 64;
+pub const FEWEST_VALUES: u64 = 64;
+const SHORTEST_SIDE: u64 = FEWEST_VALUES.isqrt();
 /// One image is seldom more oblong than this.
 const MOST_OBLONG: u64 = 8;
 
@@ -23,16 +24,13 @@ pub fn arrange(stored: &ArrayHeader, label_count: Option<u64>, given: Option<Giv
     let arranged = if label_count == Some(stored.record_count()) || has_given_size(stored.values_per_record())
     {
         stored.clone()
-    } else if label_count == Some(turned.record_count()) && (has_image_shape(&turned) || given.is_some())
-        || has_given_size(turned.values_per_record())
-    {
+    } else if has_given_size(turned.values_per_record()) {
         turned
-    } else if label_count.is_some() {
-        stored.clone()
+    } else if let Some(count) = label_count {
+        if count == turned.record_count() && has_image_shape(&turned) { turned } else { stored.clone() }
     } else if has_given_size(stored.value_count()) || is_one_image(&stored.dimensions) {
         stored.as_one_record()
-    } else if matches!(stored.dimensions[..], [height, width, count] if height == width && count / 16 >= height && height >= 8 && square_of(count).is_none())
-    {
+    } else if is_many_squares(&stored.dimensions) {
         turned
     } else {
         stored.clone()
@@ -42,14 +40,17 @@ pub fn arrange(stored: &ArrayHeader, label_count: Option<u64>, given: Option<Giv
 
 fn is_one_image(dimensions: &[u64]) -> bool {
     let (height, width) = match *dimensions {
-        [height, width] | [height, width, 1] => (height, width),
-        [height, width, 3 | 4] => {
-            return height.min(width) >= 8 && height.max(width) / height.min(width) <= MOST_OBLONG;
-        }
+        [height, width] | [height, width, 1] if height == width || !is_flat_image(width) => (height, width),
+        [height, width, 3 | 4] => (height, width),
         _ => return false,
     };
-    let are_rows_images = height != width && is_flat_image(width);
-    !are_rows_images && height.min(width) >= 8 && height.max(width) / height.min(width) <= MOST_OBLONG
+    let (short, long) = (height.min(width), height.max(width));
+    short >= SHORTEST_SIDE && long / short <= MOST_OBLONG
+}
+
+fn is_many_squares(dimensions: &[u64]) -> bool {
+    let [height, width, count] = *dimensions else { return false };
+    height == width && height >= SHORTEST_SIDE && count / height >= 2 * MOST_OBLONG
 }
 
 /// Images of 1 × 784 or 784 × 1 are rows of 784.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::arrangement::FEWEST_VALUES;
 use super::header::{ArrayHeader, Contents};
 use super::names::{ArrayName, Role};
 use super::syntax::ArrayFormat;
@@ -98,7 +99,8 @@ impl ArrayFile {
     /// Why it can give neither images nor labels, if it cannot.
     pub fn why_unreadable(&self) -> Option<SetAside> {
         let rank = self.header.dimensions.len();
-        let are_images = self.role == Role::Images || self.name.role == Some(Role::Images);
+        let are_images =
+            self.role == Role::Images || self.name.role == Some(Role::Images) || self.has_large_objects();
         let why = match &self.header.contents {
             Contents::Other(name) => {
                 msg!("Its values are of the type {0}, which is not read. Convert them with NumPy.", name)
@@ -113,8 +115,7 @@ impl ArrayFile {
             _ => return None,
         };
         let is_expected = self.name.role.is_some() || self.was_named();
-        let may_be_images =
-            rank >= 3 && !matches!(self.header.contents, Contents::Characters | Contents::ByteStrings);
+        let may_be_images = rank >= 3 || self.has_large_objects();
         Some(if self.name.is_about_something_else() && !self.was_named() || !is_expected && !may_be_images {
             SetAside::Stray(why)
         } else if self.name.role == Some(Role::Labels) {
@@ -124,6 +125,20 @@ impl ArrayFile {
         })
     }
 
+    /// Whether it holds pickled objects that are too large for labels, or one that is too large for settings.
+    fn has_large_objects(&self) -> bool {
+        let most_bytes = self.header.dimensions.first().map_or(16 << 10, |count| count.saturating_mul(256));
+        let size = self.source.size_hint().unwrap_or(0).saturating_sub(self.header.start);
+        self.header.contents == Contents::Objects
+            && self.name.role != Some(Role::Labels)
+            && size > most_bytes.saturating_add(256)
+    }
+
+    /// Whether it has long rows of bytes, which may be images that are no squares.
+    pub fn has_rows_of_bytes(&self) -> bool {
+        self.header.element.is_byte() && self.header.values_per_record() >= FEWEST_VALUES
+    }
+
     /// Whether its name or its values show it to be no samples or labels, but weights or the like.
     pub fn is_something_else(&self) -> bool {
         if self.is_always_data || self.was_named() {
@@ -131,10 +146,16 @@ impl ArrayFile {
         }
         let is_unnamed = self.name.role.is_none();
         let archive = ArrayName::parse(&self.folder.file_name().unwrap_or_default().to_string_lossy());
-        let has_fractions = || self.first_values().any(|value| value.fract() != 0.0);
+        // Biases are fractions, or floats that all start as 0 or as 1.
+        let is_like_biases = || {
+            let first = self.first_values().next();
+            self.header.element.kind == NumberKind::Float
+                && (self.first_values().any(|value| value.fract() != 0.0)
+                    || self.first_values().all(|value| Some(value) == first))
+        };
         self.name.is_about_something_else()
             || is_unnamed && is_npz(&self.folder) && archive.is_about_something_else()
-            || is_unnamed && self.role == Role::Labels && has_fractions()
+            || is_unnamed && self.role == Role::Labels && is_like_biases()
     }
 
     /// Whether it has as many images as `labels` has records, on its first axis or its last.

@@ -24,7 +24,7 @@ pub fn pair_by_count(pairs: &mut [Pair], spare_labels: &[&ArrayFile], given: Opt
             }
             let trial = Pair { labels: Labels::from_array(labels, images), note: None, ..*pair };
             if trial.labels.count() == Some(trial.arranged(given).record_count())
-                && (trial.has_image_shape(given) || images.name.role.is_some())
+                && (trial.has_image_shape(given) || images.name.role.is_some() || images.has_rows_of_bytes())
             {
                 matches.push((position, labels));
             }
@@ -55,49 +55,47 @@ pub fn pair_by_count(pairs: &mut [Pair], spare_labels: &[&ArrayFile], given: Opt
 /// Sets aside the arrays that nothing shows to be images.
 pub fn keep_samples(pairs: &mut Vec<Pair>, opening: &mut Opening) {
     let given = opening.options.shape;
-    let is_single = |pair: &Pair| pair.arranged(given).record_count() == 1;
-    let single_count = pairs.iter().filter(|pair| is_single(pair)).count();
+    let single_count = pairs.iter().filter(|pair| pair.arranged(given).record_count() == 1).count();
     let labelled_folders: BTreeSet<&Path> =
         pairs.iter().filter(|pair| pair.has_labels()).map(|pair| pair.images.folder.as_path()).collect();
-    let mut kept = Vec::new();
-    for pair in pairs.drain(..) {
+    for pair in std::mem::take(pairs) {
         let images = pair.images;
-        let is_in_named_npz = images.is_in_named_npz() && !labelled_folders.contains(images.folder.as_path());
-        let why = if pair.has_labels() || images.name.role.is_some() || images.was_named() {
-            None
-        } else if !pair.has_image_shape(given)
-            && !is_in_named_npz
-            && images.header.element.is_byte()
-            && images.header.values_per_record() >= 64
+        let is_all_of_named_npz = images.is_in_named_npz()
+            && !labelled_folders.contains(images.folder.as_path())
+            && (pair.has_image_shape(given) || images.has_rows_of_bytes());
+        let is_asked_for = images.was_named() || is_all_of_named_npz;
+        if !is_asked_for
+            && !pair.has_labels()
+            && images.name.role.is_none()
+            && let Some(why) = why_no_samples(&pair, single_count, given)
         {
-            Some(SetAside::UnusedSamples(msg!(
-                "Its rows of {0} values may be images, but they are no square. Give their size with {1}.",
-                images.header.values_per_record(),
-                OptionName::Shape
-            )))
-        } else if is_in_named_npz && (pair.has_image_shape(given) || images.header.values_per_record() >= 64)
-        {
-            None
-        } else if !pair.has_image_shape(given)
-            || images.has_negative_values()
-            || is_single(&pair) && single_count < 3
-        {
-            Some(SetAside::Stray(msg!(
-                "It is an array that does not look like a set of images. Open it alone to see it."
-            )))
-        } else if is_single(&pair) {
-            Some(SetAside::UnusedSamples(msg!(
-                "It seems to hold one image. Stack such arrays into one, or save them as pictures."
-            )))
+            opening.set_aside(&images.source, why);
         } else {
-            None
-        };
-        match why {
-            Some(why) => opening.set_aside(&images.source, why),
-            None => kept.push(pair),
+            pairs.push(pair);
         }
     }
-    *pairs = kept;
+}
+
+/// For an array that only its shape and its values speak for. `single_count` arrays hold one image each.
+fn why_no_samples(pair: &Pair, single_count: usize, given: Option<GivenShape>) -> Option<SetAside> {
+    /// A mean and a deviation may lie beside any data.
+    const MOST_STRAY_IMAGES: usize = 2;
+    let (has_image_shape, is_single) =
+        (pair.has_image_shape(given), pair.arranged(given).record_count() == 1);
+    if !has_image_shape && pair.images.has_rows_of_bytes() {
+        return Some(SetAside::UnusedSamples(msg!(
+            "Its rows of {0} values may be images, but they are no square. Give their size with {1}.",
+            pair.images.header.values_per_record(),
+            OptionName::Shape
+        )));
+    }
+    if !has_image_shape || pair.images.has_negative_values() || is_single && single_count <= MOST_STRAY_IMAGES
+    {
+        let why = msg!("It is an array that does not look like a set of images. Open it alone to see it.");
+        return Some(SetAside::Stray(why));
+    }
+    let why = msg!("It seems to hold one image. Stack such arrays into one, or save them as pictures.");
+    is_single.then_some(SetAside::UnusedSamples(why))
 }
 
 /// Takes classes from the names of files that hold many images, and from the folders of files that

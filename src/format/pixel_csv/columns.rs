@@ -14,7 +14,8 @@ use crate::format::cells::{Separator, number};
 use crate::format::label_rows::{is_id_heading, is_label_heading};
 use crate::format::layout::square_of;
 use crate::format::options::ReadingOptions;
-use crate::model::{Message, OptionName, msg, some_of};
+use crate::format::plain_value::label_of_text;
+use crate::model::{Label, Message, OptionName, msg, some_of};
 use crate::source::Input;
 
 /// Besides its pixels, a row of numbers may have an index and a label.
@@ -29,6 +30,10 @@ pub struct Columns {
     /// One column, if its cell holds all the pixels.
     pub pixels: Range<usize>,
     pub pixel_count: usize,
+    /// The pixel columns in the order of their headings, where they lie in another: `p1`, `p10`, `p2`.
+    sorted_pixels: Option<Vec<usize>>,
+    /// Whether the first labels are numbers.
+    has_numbered_classes: bool,
     pub label: Option<usize>,
     pub id: Option<usize>,
     pub notes: Vec<Message>,
@@ -43,6 +48,8 @@ impl Columns {
             count: head.column_count(),
             pixels: 0..0,
             pixel_count: 0,
+            sorted_pixels: None,
+            has_numbered_classes: false,
             label: chosen,
             id: None,
             notes: Vec::new(),
@@ -54,7 +61,28 @@ impl Columns {
             columns.find_pixels(head, options, input)?;
         }
         columns.read_other_columns(head);
+        if let Some(label) = columns.label {
+            columns.has_numbered_classes =
+                head.cells_in(label).filter_map(number).count() * 2 > head.sample.len();
+        }
         Ok(columns)
+    }
+
+    /// Among numbers, `NaN` and `#N/A` stand for no label, and `7E0` is 7. Among names, `nan` is a name.
+    pub fn label_in(&self, cell: &str) -> Label {
+        if self.has_numbered_classes {
+            let is_missing = ["nan", "n/a", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+            if is_missing || cell.starts_with('#') && cell.len() > 3 {
+                return Label::Absent;
+            }
+            if let Some(class) = number(cell)
+                && class.fract() == 0.0
+                && cell.contains(['e', 'E', ','])
+            {
+                return Label::number(class as i64);
+            }
+        }
+        label_of_text(cell)
     }
 
     /// Appends the pixel values of a row. Fails with the first cell that is no number.
@@ -63,6 +91,9 @@ impl Columns {
             values.push(number(cell).ok_or_else(|| cell.chars().take(20).collect::<String>())?);
             Ok(())
         };
+        if let Some(sorted) = &self.sorted_pixels {
+            return sorted.iter().try_for_each(|&column| push(cells.get(column).map_or("", AsRef::as_ref)));
+        }
         match cells.get(self.pixels.clone()).unwrap_or_default() {
             [all] => all.as_ref().split_ascii_whitespace().try_for_each(push),
             each => each.iter().try_for_each(|cell| push(cell.as_ref())),
@@ -85,7 +116,8 @@ impl Columns {
             (heading.is_empty(), heading.replace(|c: char| c.is_ascii_digit(), ""))
         };
         self.pixels = longest_run(self.count, |column| is_numeric(column).then(|| pattern(column)));
-        if self.pixels.len() < FEWEST_PIXELS {
+        let has_one_pattern = self.pixels.len() >= FEWEST_PIXELS;
+        if !has_one_pattern {
             self.pixels = longest_run(self.count, |column| is_numeric(column).then_some(()));
         }
 
@@ -126,7 +158,24 @@ impl Columns {
             }
         }
         self.pixel_count = self.pixels.len();
+        if has_one_pattern {
+            self.sort_pixels(head);
+        }
         Ok(())
+    }
+
+    fn sort_pixels(&mut self, head: &Head) {
+        let mut sorted: Vec<usize> = self.pixels.clone().collect();
+        sorted.sort_by_cached_key(|&column| -> Vec<u64> {
+            head.heading(column)
+                .split(|c: char| !c.is_ascii_digit())
+                .filter_map(|digits| digits.parse().ok())
+                .collect()
+        });
+        if !sorted.is_sorted() {
+            self.sorted_pixels = Some(sorted);
+            self.notes.push(msg!("The pixels are put in the order of the numbers in their headings."));
+        }
     }
 
     /// Finds the label and the id among the columns beside the pixels, and names those that are left.

@@ -8,7 +8,6 @@ use super::rows::Rows;
 use super::second_file::SecondFile;
 use crate::format::given_shape::GivenShape;
 use crate::format::layout::{Element, NumberKind, PixelLayout, ValueRange, record_changed};
-use crate::format::plain_value::label_of_text;
 use crate::format::reader::{Decoded, Reader};
 use crate::format::rows_of_pixels::{self, SAMPLED_ROWS};
 use crate::format::scan::{Found, Scan};
@@ -110,7 +109,7 @@ impl TableReader {
         let cell = |column: Option<usize>| Some(&**cells.get(column?)?);
         Ok(match &self.second_file {
             Some(list) => list.label(record, cell(columns.id)).cloned(),
-            None => Some(label_of_text(cell(columns.label).unwrap_or_default())),
+            None => Some(columns.label_in(cell(columns.label).unwrap_or_default())),
         })
     }
 

@@ -13,6 +13,7 @@ const MOST_COLUMNS: usize = 8;
 /// `None` if the rows are no such table.
 pub fn read(rows: &[&str]) -> Option<Result<Vec<String>, Message>> {
     for separator in SEPARATORS {
+        let rows: Vec<&str> = rows.iter().copied().filter(|row| row.as_bytes() != [separator]).collect();
         let table: Vec<Vec<String>> = rows.iter().map(|row| filled_cells(row, separator)).collect();
         let place = NumberPlace::of(&table, separator);
         let classes: Vec<Option<NumberedName>> =
@@ -23,7 +24,7 @@ pub fn read(rows: &[&str]) -> Option<Result<Vec<String>, Message>> {
         let is_table = numbered.len() * 2 > classes.len()
             || numbered.len() > 1 && numbered.len() == below_headings && classes.len() - below_headings <= 4;
         if is_table && !(place == NumberPlace::LastWord && are_part_of_names(&numbered)) {
-            return Some(without_headings(rows, classes).and_then(in_order));
+            return Some(without_headings(&rows, classes).and_then(in_order));
         }
     }
     None
