@@ -19,6 +19,7 @@ mod zeroed;
 pub use pixel_facts::{PixelFacts, inspect};
 pub use report::Report;
 pub use screen::{DamagedPixels, screen_pixels};
+pub(crate) use twins::{TwinGroups, identical_among};
 
 use crate::dataset::Dataset;
 use crate::model::Result;

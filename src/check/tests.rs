@@ -71,6 +71,7 @@ fn a_repeat_can_be_both_a_conflict_and_a_leak() {
 fn damage_comes_before_warnings_and_makes_its_sample_doubtful() {
     let blank = Image::grey(SIDE, SIDE, vec![255; SIDE * SIDE]);
     let mut zeroed = dotted(0);
+    zeroed.pixels[SIDE + 1] = 90;
     zeroed.pixels[100..400].fill(0);
     let (dataset, _folder) =
         open(&[("a.gnt", &[('安', blank)]), ("b.gnt", &[('安', zeroed), ('安', dotted(1))])]);

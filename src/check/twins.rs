@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::warning::{Cause, Warning};
 use crate::dataset::Dataset;
-use crate::model::{Image, Label, SampleId};
+use crate::model::{Image, Label, Result, SampleId, msg};
+use crate::system::Progress;
 
 /// 96 bits of the pixels' hash above the sample's id, so that sorting brings twins together in
 /// file order. Among 200 million samples, a false match has a chance below 1 in 10¹².
@@ -37,11 +38,29 @@ pub struct TwinGroups {
     bounds: Vec<u32>,
 }
 
+impl Default for TwinGroups {
+    fn default() -> Self {
+        Self { members: Vec::new(), bounds: vec![0] }
+    }
+}
+
+/// Reads the ascending `ids`, and finds those with the same pixels. Blank ones count too.
+pub fn identical_among(dataset: &Dataset, ids: &[SampleId], progress: &Progress) -> Result<TwinGroups> {
+    let mut hashes = vec![HashedSample::NONE; ids.len()];
+    progress.begin(msg!("Looking for exact copies"), ids.len() as u64);
+    dataset.read_each(ids, &mut hashes, progress, |id, decoded, hash| {
+        if let Ok(image) = decoded {
+            *hash = HashedSample::new(id, &image);
+        }
+    })?;
+    Ok(TwinGroups::find(hashes))
+}
+
 impl TwinGroups {
     pub fn find(mut samples: Vec<HashedSample>) -> Self {
         samples.retain(|sample| *sample != HashedSample::NONE);
         samples.par_sort_unstable();
-        let mut groups = Self { members: Vec::new(), bounds: vec![0] };
+        let mut groups = Self::default();
         for same_pixels in samples.chunk_by(|a, b| a.hash() == b.hash()) {
             if same_pixels.len() > 1 {
                 groups.members.extend(same_pixels.iter().map(|sample| sample.id()));
@@ -49,6 +68,17 @@ impl TwinGroups {
             }
         }
         groups
+    }
+
+    /// Adds a group, and returns its number.
+    pub fn push(&mut self, members: &[SampleId]) -> u32 {
+        self.members.extend(members);
+        self.bounds.push(self.members.len() as u32);
+        self.bounds.len() as u32 - 2
+    }
+
+    pub fn get(&self, number: u32) -> &[SampleId] {
+        &self.members[self.bounds[number as usize] as usize..self.bounds[number as usize + 1] as usize]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[SampleId]> {

@@ -76,6 +76,9 @@ pub struct ExportArgs {
     /// Apply the rejections and new labels of a review file, or of a folder of them
     #[arg(long, value_name = "FILE")]
     pub review: Option<PathBuf>,
+    /// Export even if some marks of the review cannot be read, or find no sample
+    #[arg(long, requires = "review")]
+    pub skip_lost_marks: bool,
     #[command(flatten)]
     pub filter: FilterArgs,
     #[command(flatten)]

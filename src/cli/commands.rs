@@ -11,7 +11,7 @@ use super::terminal::{say, with_bar};
 use super::text;
 use crate::check::{self, Report};
 use crate::dataset::{Dataset, Marks, OpenOptions, Review};
-use crate::model::{ColumnName, EntryKind, Error, Finding, Result, msg, refuse, some_of};
+use crate::model::{ColumnName, EntryKind, Error, Finding, OptionName, Result, msg, refuse, some_of};
 use crate::system::Progress;
 use crate::{demo, export, similar};
 
@@ -106,7 +106,7 @@ impl<W: Write> Commands<W> {
         export::check_output_folder(&args.out)?;
         let mut dataset = self.open(&args.open)?;
         if let Some(path) = &args.review {
-            dataset = dataset.with_marks(self.load_marks(&dataset, path)?);
+            dataset = dataset.with_marks(self.load_marks(&dataset, path, args)?);
         }
         let scope = export::Scope::filtered(&dataset, &filter_for(&dataset, &args.filter)?)?;
         self.progress.cancel_on_interrupt();
@@ -119,13 +119,16 @@ impl<W: Write> Commands<W> {
         Ok(text::write_export_summary(&mut self.out, &outcome.plan, &args.out)?)
     }
 
-    fn load_marks(&self, dataset: &Dataset, path: &Path) -> Result<Marks> {
+    fn load_marks(&self, dataset: &Dataset, path: &Path, args: &ExportArgs) -> Result<Marks> {
         let review = with_bar(&self.progress, || Review::load(dataset, path, &self.progress))?;
-        if let Some(problem) = review.problems.into_iter().next() {
-            return Err(Error::Refused(problem));
+        for message in review.gaps().chain(&review.notices) {
+            say("warning", message);
         }
-        for notice in &review.notices {
-            say("warning", notice);
+        if review.gaps().next().is_some() && !args.skip_lost_marks {
+            refuse!(
+                "Not all marks were applied, so the export could hold rejected samples or old labels. Put the files right, or export without those marks with {0}.",
+                OptionName::SkipLostMarks
+            );
         }
         if review.marks.is_empty() {
             say("warning", &msg!("{0} has no marks for this data.", path));

@@ -86,11 +86,9 @@ impl Classes {
         named
     }
 
-    /// The label that typed text means when a sample is relabelled: a class there is, or a new one.
+    /// The label that typed text means when a sample of one class is relabelled: a class there is, or a
+    /// new one.
     pub fn label_for(&self, text: &str) -> Option<Label> {
-        if self.has_lines {
-            return (!text.is_empty()).then(|| Label::line(text));
-        }
         let existing = named_as_a_whole(&self.all(), text).into_iter().next();
         existing.or_else(|| self.new_label(text)).filter(Label::is_class)
     }

@@ -1,5 +1,6 @@
 //! Parts, the index, columns, filters and review marks. Nothing here matches on a format.
 
+mod backdrop;
 mod census;
 mod chunked;
 mod classes;
@@ -16,11 +17,13 @@ mod paper;
 mod part;
 mod passed_over;
 mod read;
+mod relabel;
 mod review;
 mod revision;
 pub mod search;
 mod snapshot;
 mod sort;
+mod transparency;
 
 pub use census::{Census, ClassCount};
 pub use classes::NamedClasses;

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use super::backdrop::Backdrop;
 use crate::format::{PartInfo, PartPlan, Reader};
 use crate::model::{
     Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Topic, Value,
@@ -22,6 +23,8 @@ pub struct Part {
     pub(super) findings: Range<usize>,
     /// Worked out when it is first needed, and shared by every snapshot.
     pub(super) paper: Arc<OnceLock<Colour>>,
+    /// As `paper`. It stays empty until a transparent image is read.
+    pub(super) backdrop: Arc<OnceLock<Backdrop>>,
     /// As `paper`. Review files know the part by it.
     pub(super) file_id: Arc<OnceLock<String>>,
 }
@@ -38,6 +41,7 @@ impl Part {
             other_records: 0,
             findings: first_finding..first_finding,
             paper: Arc::default(),
+            backdrop: Arc::default(),
             file_id: Arc::default(),
         }
     }
@@ -90,6 +94,11 @@ impl Part {
     /// What was assumed or changed in order to show it.
     pub fn notes(&self) -> &[Message] {
         &self.info.notes
+    }
+
+    /// Says which paper its transparent images are laid on, once one of them has been read.
+    pub(crate) fn transparency_note(&self) -> Option<Message> {
+        self.backdrop.get().map(|backdrop| backdrop.note())
     }
 
     /// Where one thing about it came from, as a phrase such as "the names of the folders".

@@ -115,7 +115,8 @@ impl<'a> Iterator for Batches<'a> {
 }
 
 impl Dataset {
-    /// One sample's pixels. For many, [`for_each_image`](Self::for_each_image) is much faster.
+    /// One sample's pixels, laid on paper if they are transparent. For many,
+    /// [`for_each_image`](Self::for_each_image) is much faster.
     pub fn image(&self, id: SampleId) -> Result<Image> {
         self.read_image(id).map_err(|error| match error {
             ReadError::File(error) => error,
@@ -152,7 +153,16 @@ impl Dataset {
         Ok(self.read_records(&[id])?.into_bytes())
     }
 
+    /// A record's pixels as everyone sees them: opaque.
     pub(crate) fn decode(&self, id: SampleId, record: &[u8]) -> Decoded {
+        let mut image = self.decode_unflattened(id, record)?;
+        if image.channels == 4 {
+            self.flatten(self.part_of(id), &mut image);
+        }
+        Ok(image)
+    }
+
+    pub(super) fn decode_unflattened(&self, id: SampleId, record: &[u8]) -> Decoded {
         let part = self.part_of(id);
         part.reader().decode(record, self.entry(id), &part.info.layout)
     }
@@ -180,9 +190,22 @@ impl Dataset {
     pub(crate) fn read_each<Slot: Send>(
         &self,
         ids: &[SampleId],
-        mut slots: &mut [Slot],
+        slots: &mut [Slot],
         progress: &Progress,
         visit: impl Fn(SampleId, Decoded, &mut Slot) + Sync,
+    ) -> Result<()> {
+        self.read_each_record(ids, slots, progress, |id, record, slot| {
+            visit(id, self.decode(id, record), slot)
+        })
+    }
+
+    /// As [`read_each`](Self::read_each), with the stored bytes in place of the pixels.
+    pub(super) fn read_each_record<Slot: Send>(
+        &self,
+        ids: &[SampleId],
+        mut slots: &mut [Slot],
+        progress: &Progress,
+        visit: impl Fn(SampleId, &[u8], &mut Slot) + Sync,
     ) -> Result<()> {
         // Parts go in parallel, so that several streams unpack at once. So do the batches of one
         // part, for a dataset that is a single large file.
@@ -195,8 +218,8 @@ impl Dataset {
                 .batches(ids, BATCH_SAMPLES)
                 .map(move |batch| (split_off(&mut slots, batch.ids.len()), batch));
             batches.par_bridge().try_for_each(|(slots, batch)| {
-                for ((id, image), slot) in batch.read()?.images().zip(slots.iter_mut()) {
-                    visit(id, image, slot);
+                for ((id, record), slot) in batch.read()?.iter().zip(slots.iter_mut()) {
+                    visit(id, record, slot);
                 }
                 progress.advance(slots.len() as u64)
             })

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -47,6 +47,8 @@ fn placement_for(out: &Path) -> Result<PartialPlacement> {
 /// Deletes itself unless it is committed.
 pub struct PartialFolder {
     folder: TempDir,
+    /// Declared after `folder`, so that it is dropped after it.
+    _parents: CreatedParents,
     destination: PathBuf,
     placement: PartialPlacement,
 }
@@ -56,9 +58,10 @@ impl PartialFolder {
         // This makes `new` of `new/.`, to which nothing can be renamed.
         let destination: PathBuf = out.components().collect();
         let placement = placement_for(&destination)?;
+        let parents = CreatedParents::missing_above(&destination);
         let folder =
             create_folder(&destination, placement).map_err(|error| Error::output(&destination, error))?;
-        Ok(Self { folder, destination, placement })
+        Ok(Self { folder, _parents: parents, destination, placement })
     }
 
     /// Where to write.
@@ -99,10 +102,47 @@ impl PartialFolder {
             names.push(entry?.file_name());
         }
         names.sort_by_key(|name| name == SUMMARY_FILE);
-        for name in names {
-            fs::rename(self.path().join(&name), self.destination.join(&name))?;
+        for (position, name) in names.iter().enumerate() {
+            if let Err(error) = fs::rename(self.path().join(name), self.destination.join(name)) {
+                for moved in &names[..position] {
+                    _ = fs::rename(self.destination.join(moved), self.path().join(moved));
+                }
+                return Err(error);
+            }
         }
         Ok(())
+    }
+}
+
+/// The folders that are made to hold an output folder, deepest first. Those that are still empty in
+/// the end are removed.
+struct CreatedParents(Vec<PathBuf>);
+
+impl CreatedParents {
+    fn missing_above(destination: &Path) -> Self {
+        let mut missing = Vec::new();
+        // `new/../old` cannot be found while `new` is missing, although `old` is there.
+        let mut resolved = PathBuf::new();
+        for name in destination.parent().unwrap_or(destination).components() {
+            if name == Component::ParentDir && missing.contains(&resolved) {
+                resolved.pop();
+                continue;
+            }
+            resolved.push(name);
+            if resolved.symlink_metadata().is_err() {
+                missing.insert(0, resolved.clone());
+            }
+        }
+        Self(missing)
+    }
+}
+
+impl Drop for CreatedParents {
+    fn drop(&mut self) {
+        for folder in &self.0 {
+            // This fails for a folder that holds anything, such as the finished export.
+            _ = fs::remove_dir(folder);
+        }
     }
 }
 

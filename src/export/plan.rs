@@ -11,6 +11,7 @@ use super::scope::Scope;
 use super::selection::SampleSelection;
 use super::shortfall::Shortfall;
 use super::sink::WriteOrder;
+use crate::check::TwinGroups;
 use crate::dataset::Dataset;
 use crate::model::{Finding, Image, Message, OptionName, Result, SampleId, Split, msg, refuse};
 
@@ -24,9 +25,10 @@ pub struct Plan {
 
 impl Plan {
     /// Plans an export, or refuses one that cannot be done. [`run`](super::run) makes its own plan,
-    /// which also leaves out the samples whose pixels turn out to be damaged.
+    /// which also leaves out the samples whose pixels turn out to be damaged, and keeps exact copies
+    /// on one side of a holdout.
     pub fn new(scope: &Scope, options: &Options) -> Result<Self> {
-        Self::leaving_out(scope, options, &BTreeMap::new())
+        Self::leaving_out(scope, options, &BTreeMap::new(), &TwinGroups::default())
     }
 
     /// As [`new`](Self::new), where a check has already found this damage in the pixels.
@@ -37,19 +39,20 @@ impl Plan {
                 damaged.insert(id, reason);
             }
         }
-        Self::leaving_out(scope, options, &damaged)
+        Self::leaving_out(scope, options, &damaged, &TwinGroups::default())
     }
 
     pub(super) fn leaving_out(
         scope: &Scope,
         options: &Options,
         damaged: &BTreeMap<SampleId, Reason>,
+        identical: &TwinGroups,
     ) -> Result<Self> {
         options.validate()?;
         if !scope.dataset.is_complete() {
             refuse!("Not all files have been indexed, so an export would lack samples.");
         }
-        let selection = select_samples(scope, options, damaged)?;
+        let selection = select_samples(scope, options, damaged, identical)?;
         let left_out = selection.left_out.clone();
         let mut notes = selection.notes.clone();
         let contents = ExportContents::new(scope, options, selection);
@@ -169,6 +172,21 @@ impl Plan {
         &self.notes
     }
 
+    /// Adds a note on the paper behind transparent images. Only reading an image shows that it is one.
+    pub(crate) fn note_transparency(&mut self) {
+        let dataset = &self.contents.dataset;
+        if dataset.parts().iter().all(|part| part.transparency_note().is_none()) {
+            return;
+        }
+        for ids in dataset.runs_by_part(&self.contents.ids) {
+            if let Some(note) = dataset.part_of(ids[0]).transparency_note()
+                && !self.notes.contains(&note)
+            {
+                self.notes.push(note);
+            }
+        }
+    }
+
     /// "train 716", "test 180". Samples with no split are not mentioned.
     pub fn describe_splits(&self) -> impl Iterator<Item = Message> {
         let sizes = self.contents.split_sizes().into_iter();
@@ -187,6 +205,7 @@ fn select_samples<'a>(
     scope: &'a Scope,
     options: &'a Options,
     damaged: &BTreeMap<SampleId, Reason>,
+    identical: &TwinGroups,
 ) -> Result<SampleSelection<'a>> {
     let mut selection = SampleSelection::new(scope, options)?;
     selection.leave_out_rejected();
@@ -196,7 +215,7 @@ fn select_samples<'a>(
         selection.leave_out_missing_labels();
     }
     selection.leave_out_unlisted()?;
-    selection.hold_out()?;
+    selection.hold_out(identical)?;
     selection.limit_per_class()?;
     Ok(selection)
 }

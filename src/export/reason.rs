@@ -21,6 +21,8 @@ pub enum Reason {
     Unlisted,
     /// Only held-out writers have its class.
     OnlyInHoldout,
+    /// The other side of a holdout by writer has an exact copy of it.
+    Leak,
     /// Its class has reached the limit in its split.
     OverClassLimit,
 }
@@ -44,6 +46,7 @@ impl Reason {
             Self::Unlabelled => msg!("{0} with no valid label", count),
             Self::Unlisted => msg!("{0} not in the label map", count),
             Self::OnlyInHoldout => msg!("{0} whose class only held-out writers have", count),
+            Self::Leak => msg!("{0} with an exact copy on the other side of the holdout", count),
             Self::OverClassLimit => msg!("{0} over the limit per class", count),
         }
     }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::class_limit::keep_per_class;
-use super::holdout::{hold_out_by_class, hold_out_by_writer};
+use super::holdout::{Copies, hold_out_by_class, hold_out_by_writer};
 use super::merged_classes::MergedClasses;
 use super::numbering::{Numbering, is_trainable};
 use super::options::{HoldoutBy, Options};
 use super::reason::Reason;
 use super::scope::Scope;
 use super::splits::SplitAssignment;
+use crate::check::TwinGroups;
 use crate::dataset::{Dataset, MarkKind};
 use crate::model::{
     Error, Label, Message, OptionName, Result, SampleId, SampleSet, Split, msg, refuse, some_of,
@@ -121,7 +122,7 @@ impl<'a> SampleSelection<'a> {
     }
 
     /// Moves a share of the train and unsplit samples to test, or to val where a test split is open.
-    pub fn hold_out(&mut self) -> Result<()> {
+    pub fn hold_out(&mut self, identical: &TwinGroups) -> Result<()> {
         let (Some(share), Some(by)) = (self.options.holdout, self.options.by) else { return Ok(()) };
         if by == HoldoutBy::Class {
             self.require_one_class_each()?;
@@ -134,24 +135,33 @@ impl<'a> SampleSelection<'a> {
         if candidates.is_empty() {
             refuse!("A holdout is taken from train or unsplit samples, and there are none.");
         }
+        let has_test = self.dataset.parts().iter().any(|part| part.split() == Some(Split::Test));
+        let split = if has_test { Split::Val } else { Split::Test };
+        let in_target: SampleSet =
+            self.ids.iter().copied().filter(|&id| self.split(id) == Some(split)).collect();
+        let copies = Copies::new(identical, &candidates.iter().copied().collect(), &in_target);
         let classes = MergedClasses::new(self.dataset, &self.numbering);
+        let seed = self.options.seed;
         let holdout = match by {
             HoldoutBy::Writer => {
-                hold_out_by_writer(self.dataset, &classes, &candidates, share, self.options.seed)?
+                hold_out_by_writer(self.dataset, &classes, &candidates, &copies, share, seed)?
             }
-            HoldoutBy::Class => hold_out_by_class(&classes, &candidates, share, self.options.seed),
+            HoldoutBy::Class => hold_out_by_class(&classes, &candidates, &copies, share, seed),
         };
+        if holdout.samples.is_empty() && holdout.note.is_some() {
+            refuse!(
+                "Nothing can be held out without parting exact copies or taking a class out of training."
+            );
+        }
         if holdout.samples.is_empty() {
             refuse!("The classes are too small to hold out that share of them.");
         }
         self.notes.extend(holdout.note);
         self.leave_out(Reason::OnlyInHoldout, &holdout.only_in_holdout);
-
-        let has_test = self.dataset.parts().iter().any(|part| part.split() == Some(Split::Test));
-        if has_test && self.ids.iter().any(|&id| self.split(id) == Some(Split::Val)) {
+        self.leave_out(Reason::Leak, &holdout.leaks);
+        if !in_target.is_empty() {
             self.notes.push(msg!("The held-out samples join those that are in val already."));
         }
-        let split = if has_test { Split::Val } else { Split::Test };
         self.splits = SplitAssignment::HeldOut { samples: holdout.samples, split };
         Ok(())
     }

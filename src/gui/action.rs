@@ -88,6 +88,8 @@ pub enum DataAction {
     Reveal(SampleId, Vec<Term>),
     /// Marks what the view in front has chosen. `None` takes its marks away.
     Mark(Option<Mark>),
+    /// Takes away the saved marks that have found no sample.
+    ForgetUnmatchedMarks,
     Check,
     Rank,
     DismissNotice(usize),

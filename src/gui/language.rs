@@ -75,6 +75,7 @@ pub fn control_name(option: OptionName) -> String {
         OptionName::KeepDoubtful => t!("Keep doubtful samples"),
         OptionName::Labels => t!("Label map"),
         OptionName::SkipUnlisted => t!("Leave out labels that it lacks"),
+        OptionName::SkipLostMarks => t!("Export without these marks"),
         OptionName::Holdout => t!("Share held out"),
         OptionName::ByWriter => t!("By writer"),
         OptionName::ByClass => t!("By class"),

@@ -1,5 +1,7 @@
 //! Keeps `settings.json` in step with the settings.
 
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -13,25 +15,34 @@ const PAUSE: Duration = Duration::from_millis(500);
 
 pub struct SettingsFile {
     path: PathBuf,
-    /// A file that a newer version wrote is left as it is.
-    is_newer: bool,
+    /// A file is left as it is if a newer version wrote it, or if it can be neither read nor set aside.
+    is_left_alone: bool,
     saved: Settings,
     saved_at: Instant,
     saving: Option<Task<()>>,
 }
 
 impl SettingsFile {
-    /// A file that is missing or damaged gives the default settings.
+    /// A file that is missing or damaged gives the default settings. A damaged one is set aside.
     pub fn load(folder: &Path) -> (Self, Settings) {
         let path = folder.join("settings.json");
-        let text = std::fs::read(&path).unwrap_or_default();
-        let stored: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
-        let is_newer = stored["version"].as_u64().is_some_and(|version| version > VERSION.into());
-        let mut settings: Settings = serde_json::from_value(stored).unwrap_or_default();
+        let (mut settings, is_left_alone) = match fs::read(&path) {
+            Ok(text) => {
+                let stored: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
+                let is_newer = stored["version"].as_u64().is_some_and(|version| version > VERSION.into());
+                let is_object = stored.is_object();
+                match serde_json::from_value::<Settings>(stored) {
+                    Ok(settings) if is_object => (settings, is_newer),
+                    _ => (Settings::default(), is_newer || !set_aside(&path)),
+                }
+            }
+            Err(error) => (Settings::default(), error.kind() != ErrorKind::NotFound),
+        };
         settings.set_tile_size(settings.tile_size);
         settings.zoom = settings.zoom.clamp(0.5, 4.0);
         settings.window_size = settings.window_size.map(|side| side.clamp(600.0, 8000.0));
-        let file = Self { path, is_newer, saved: settings.clone(), saved_at: Instant::now(), saving: None };
+        let file =
+            Self { path, is_left_alone, saved: settings.clone(), saved_at: Instant::now(), saving: None };
         (file, settings)
     }
 
@@ -67,8 +78,14 @@ impl SettingsFile {
     }
 
     fn is_behind(&self, settings: &Settings) -> bool {
-        !self.is_newer && *settings != self.saved
+        !self.is_left_alone && *settings != self.saved
     }
+}
+
+/// Renames it to `settings.damaged-1.json`, or the next number that is free. Returns whether that worked.
+fn set_aside(path: &Path) -> bool {
+    let mut names = (1..1000).map(|number| path.with_file_name(format!("settings.damaged-{number}.json")));
+    names.find(|name| name.symlink_metadata().is_err()).is_some_and(|name| fs::rename(path, name).is_ok())
 }
 
 /// Forgetting a window size is not worth interrupting anyone for, so a failure goes unreported.

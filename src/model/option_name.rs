@@ -41,6 +41,8 @@ pub enum OptionName {
     Labels,
     /// Leave out what the label map lacks.
     SkipUnlisted,
+    /// Export although some marks did not load or apply.
+    SkipLostMarks,
     /// The share to hold out.
     Holdout,
     /// Hold out whole writers.
@@ -75,6 +77,7 @@ impl OptionName {
             Self::KeepDoubtful => ("keep_doubtful", None),
             Self::Labels => ("labels", None),
             Self::SkipUnlisted => ("skip_unlisted", None),
+            Self::SkipLostMarks => ("skip_lost_marks", None),
             Self::Holdout => ("holdout", None),
             Self::ByWriter => ("by", Some("writer")),
             Self::ByClass => ("by", Some("class")),

@@ -96,6 +96,30 @@ pub fn work_in_background() {
     let _ = rustix::process::nice(5);
 }
 
+/// The signals that ask the program to stop.
+pub fn stop_signals() -> Vec<std::ffi::c_int> {
+    #[cfg_attr(not(unix), allow(unused_mut, reason = "only Unix has a further signal"))]
+    let mut signals = vec![signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM];
+    // `nohup` has the program ignore a closed terminal, and a handler would undo that.
+    #[cfg(unix)]
+    if !ignores_hangup() {
+        signals.push(signal_hook::consts::SIGHUP);
+    }
+    signals
+}
+
+#[cfg(unix)]
+fn ignores_hangup() -> bool {
+    use std::io::IsTerminal;
+    // Linux lists the ignored signals as a mask in hexadecimal. SIGHUP is its lowest bit.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
+        Some(mask) => u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & 1 == 1),
+        // Elsewhere, the sign of `nohup` is that it has taken the terminal away.
+        None => !io::stderr().is_terminal(),
+    }
+}
+
 pub fn write_all_at(file: &File, mut bytes: &[u8], mut offset: u64) -> io::Result<()> {
     while !bytes.is_empty() {
         let written = system::write_at(file, bytes, offset)?;

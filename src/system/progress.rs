@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
+use super::platform;
 use crate::model::{Error, Message, Result};
 
 /// Shared between a job and whoever watches it. Clones refer to the same job.
@@ -55,9 +56,9 @@ impl Progress {
         self.0.cancelled.store(true, Relaxed);
     }
 
-    /// Lets Ctrl-C and a plain `kill` cancel the job, so that it can clear up after itself.
+    /// Lets Ctrl-C, a plain `kill` and a closed terminal cancel the job, so that it can clear up after itself.
     pub(crate) fn cancel_on_interrupt(&self) {
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        for signal in platform::stop_signals() {
             // Without the handler the signal ends the process, as any other does.
             _ = signal_hook::flag::register(signal, self.0.cancelled.clone());
         }

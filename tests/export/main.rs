@@ -7,6 +7,7 @@ mod fixtures;
 #[allow(dead_code, reason = "shared with the tests of the readers")]
 mod support;
 
+mod copies;
 mod damage;
 mod label_maps;
 mod layouts;
@@ -20,3 +21,5 @@ mod round_trips;
 mod safety;
 mod sources;
 mod subsets;
+mod transparency;
+mod zeroed;

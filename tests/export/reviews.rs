@@ -52,3 +52,41 @@ fn a_file_that_is_no_review_stops_the_export() {
         .refuses("a.gnt --to png --review notes.txt")
         .says("notes.txt");
 }
+
+#[test]
+fn a_mark_that_finds_no_sample_stops_the_export_until_it_is_skipped() {
+    let sandbox = reviewed();
+    sandbox.write("a.gnt", [gnt(LABELS), gnt("守守守")].concat());
+    // The file has grown, and so has another id. Its name and its samples still show that it is the same.
+    sandbox.export("a.gnt --to gnt --review review.jsonl").prints("1 rejected");
+    sandbox.write("a.gnt", crate::fixtures::flipped(&gnt(LABELS), 500));
+    sandbox.refuses("a.gnt --to gnt --review review.jsonl").says("have changed").says("--skip-lost-marks");
+    let out = sandbox.export("a.gnt --to gnt --review review.jsonl --skip-lost-marks").says("have changed");
+    assert_eq!((&out.summary()["samples"], &out.summary()["relabelled"]), (&json!(3), &json!(1)));
+}
+
+#[test]
+fn a_cut_review_stops_the_export() {
+    let sandbox = reviewed();
+    sandbox.write("review.jsonl", format!("{{\"glyphscope_review\":1}}\n{}", &mark(0, None)[..40]));
+    sandbox.refuses("a.gnt --to gnt --review review.jsonl").says("cut short");
+}
+
+#[test]
+fn marks_for_other_data_stop_nothing() {
+    let sandbox = reviewed();
+    sandbox.write("other/a.gnt", gnt("守"));
+    let out = sandbox.export("other --to gnt --review review.jsonl").says("no marks for this data");
+    assert!(!out.outcome.stderr.contains("changed"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_review_that_is_no_file_is_refused() {
+    let sandbox = reviewed();
+    sandbox.write("reviews/notes.txt", "");
+    assert!(sandbox.command("mkfifo").arg("reviews/pipe.jsonl").status().unwrap().success());
+    for review in ["/dev/zero", "reviews/pipe.jsonl", "reviews"] {
+        sandbox.refuses(&format!("a.gnt --to gnt --review {review}")).says("It is not a file.");
+    }
+}

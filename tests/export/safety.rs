@@ -110,7 +110,7 @@ mod unix {
 
     #[test]
     fn ctrl_c_and_termination_leave_nothing() {
-        for signal in ["INT", "TERM"] {
+        for signal in ["INT", "TERM", "HUP"] {
             let export = SlowExport::start();
             let kill = format!("kill -{signal} {}", export.child.id());
             assert!(export.sandbox.command("sh").args(["-c", &kill]).status().unwrap().success());
@@ -124,7 +124,7 @@ mod unix {
         fs::create_dir(sandbox.path("empty")).unwrap();
         // A limit on file size fails a write as a full disk does. The first size fails only as
         // the buffer is flushed.
-        for (size, out) in [(64, "out"), (600, "empty")] {
+        for (size, out) in [(64, "out"), (600, "empty"), (64, "new/deeper/out"), (64, "empty/new/out")] {
             for format in FORMATS.into_iter().chain(["tfrecord --gzip"]) {
                 let arguments = format!("in --to {format} --size {size} --out {out}");
                 let outcome = export_after(&sandbox, "trap '' XFSZ; ulimit -f 1", &arguments);

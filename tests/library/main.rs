@@ -7,5 +7,7 @@ mod fixtures;
 mod architecture;
 mod columns;
 mod marks;
+mod moving_marks;
+mod old_marks;
 mod opening;
 mod support;

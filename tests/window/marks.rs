@@ -181,7 +181,7 @@ fn damaged_and_newer_reviews_are_reported_and_left_alone() {
     let file = only_review_file(&home);
     let damaged = fs::read_to_string(&file).unwrap().replacen("\"reject\"", "\"rej", 1);
     fs::write(&file, &damaged).unwrap();
-    home.write("data/reviews/newer.jsonl", b"{\"glyphscope_review\":2}\n");
+    home.write("data/reviews/newer.jsonl", b"{\"glyphscope_review\":3}\n");
 
     let mut window = home.open("set");
     window
@@ -192,7 +192,7 @@ fn damaged_and_newer_reviews_are_reported_and_left_alone() {
         .shows("3 rejected");
     window.quit();
     assert_eq!(fs::read_to_string(&file).unwrap(), damaged);
-    assert_eq!(fs::read(home.path("data/reviews/newer.jsonl")).unwrap(), b"{\"glyphscope_review\":2}\n");
+    assert_eq!(fs::read(home.path("data/reviews/newer.jsonl")).unwrap(), b"{\"glyphscope_review\":3}\n");
     let arguments = ["export", "set", "--to", "gnt", "--out", "out", "--review"];
     run(home.glyphscope().current_dir(home.path("")).args(arguments).arg(file), 2);
 }
@@ -251,4 +251,50 @@ fn a_relabel_to_the_stored_label_is_a_keep() {
     let mut window = home.open("set");
     window.press_with(CTRL, Key::A).press(Key::L).type_text("完").press(Key::Enter);
     window.shows("1 kept").shows("1 relabelled").press_with(CTRL, Key::Z).lacks("kept").lacks("relabelled");
+}
+
+#[test]
+fn marks_that_find_no_sample_stop_an_export_until_they_are_forgotten() {
+    let home = reviewed();
+    let mut changed = fs::read(home.path("set/1001-f.gnt")).unwrap();
+    *changed.last_mut().unwrap() ^= 1;
+    home.write("set/1001-f.gnt", &changed);
+    let mut window = home.open("set");
+    window
+        .click("Export…")
+        .shows("Not all marks were applied")
+        .press_with(CTRL, Key::Enter)
+        .lacks("Exported");
+    window.click("Forget the marks that found no sample").lacks("Not all marks were applied");
+    assert_eq!(window.export_png(&home.path("out")).len(), 4);
+    window.quit();
+    home.open("set").shows("2 rejected").lacks("have changed");
+}
+
+#[test]
+fn a_character_stays_a_character_beside_lines_of_text() {
+    let home = Home::with_writers(1, "安完");
+    let page = [crate::fixtures::dgrl_header(1), crate::fixtures::dgrl_line("天文", 40, &[9; 320])];
+    home.write("set/page.dgrl", &page.concat());
+    let mut window = home.open("set");
+    window.press(Key::L).type_text("wan").press(Key::Enter).shows("relabelled from 安 to 完");
+    window
+        .press(Key::End)
+        .press(Key::L)
+        .type_text("wan")
+        .press(Key::Enter)
+        .shows("relabelled from 天文 to wan");
+}
+
+#[test]
+fn damaged_settings_are_set_aside() {
+    let home = Home::with_writers(1, "安");
+    for (number, text) in [(1, "{\"version\": 1, \"zoo"), (2, "{\"version\": 1, \"zoom\": []}")] {
+        home.write("data/settings.json", text.as_bytes());
+        home.open("set").quit();
+        assert_eq!(
+            fs::read_to_string(home.path(&format!("data/settings.damaged-{number}.json"))).unwrap(),
+            text
+        );
+    }
 }

@@ -1,16 +1,15 @@
 //! The lines of a review file, and reading them.
 
-use std::fs::File;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::marks::Mark;
-use crate::dataset::snapshot::Dataset;
-use crate::model::{Error, Label, Result, msg};
+use crate::model::{Error, Result, msg};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
@@ -22,17 +21,19 @@ impl ReviewHeader {
     pub const CURRENT: Self = Self { glyphscope_review: VERSION };
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MarkWord {
     Keep,
     Reject,
     Relabel,
+    #[default]
     Clear,
 }
 
-/// One mark on some records of one part.
-#[derive(Serialize, Deserialize)]
+/// One mark on some samples of one part. A line of version 1 has `records` and `fingerprints`. One of
+/// version 2 has `records` or `names`, and `lengths` and `pixels`.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct MarkLine {
     /// Milliseconds since 1970.
     pub time: u64,
@@ -44,40 +45,66 @@ pub struct MarkLine {
     /// The last names of the part's path.
     pub file: String,
     pub file_id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path_id: Option<String>,
     /// Where a copy of the file was open too: how many of the path's last names tell them apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distinct_names: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub records: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fingerprints: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lengths: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pixels: Vec<u64>,
+    /// Those of `records`, ascending, that have or may have a copy in their file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pinned: Vec<u32>,
+    /// For those of `pixels` that several images of the folder have: the names of them all.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub copies: BTreeMap<u64, Vec<String>>,
 }
 
 impl MarkLine {
+    pub fn is_version_1(&self) -> bool {
+        self.pixels.is_empty()
+    }
+
+    /// How many samples it marks.
+    pub fn count(&self) -> usize {
+        self.records.len() + self.names.len()
+    }
+
     fn is_whole(&self) -> bool {
-        self.records.len() == self.fingerprints.len()
-            && (self.mark != MarkWord::Relabel || self.label.is_some())
-    }
-
-    /// `None` for a line that takes marks away.
-    pub fn to_mark(&self, dataset: &Dataset) -> Option<Mark> {
-        match self.mark {
-            MarkWord::Clear => None,
-            MarkWord::Keep => Some(Mark::Keep),
-            MarkWord::Reject => Some(Mark::Reject),
-            MarkWord::Relabel => Some(Mark::Relabel(self.new_label(dataset))),
-        }
-    }
-
-    fn new_label(&self, dataset: &Dataset) -> Label {
-        let text = self.label.as_deref().unwrap_or_default();
-        let Some(number) = self.number else {
-            return if dataset.classes().has_lines() { Label::line(text) } else { Label::from_text(text) };
+        let count = self.count();
+        let has_each_sample = if self.is_version_1() {
+            self.records.len() == count && self.fingerprints.len() == count
+        } else {
+            let has_one_kind = self.records.is_empty() || self.names.is_empty();
+            has_one_kind && self.pixels.len() == count && self.lengths.len() == count
         };
-        // The number counts; the class may go by another name today.
-        let written = Label::named_number(number, text);
-        if dataset.classes().id(&written).is_some() {
-            return written;
+        count > 0 && has_each_sample && (self.mark != MarkWord::Relabel || self.label.is_some())
+    }
+
+    /// A line that takes away the marks at these positions of this one.
+    pub fn clearing(&self, positions: &[usize]) -> Self {
+        fn at<T: Clone>(values: &[T], positions: &[usize]) -> Vec<T> {
+            positions.iter().filter_map(|&position| values.get(position).cloned()).collect()
         }
-        dataset.labels().iter().rfind(|label| label.as_number() == Some(number)).cloned().unwrap_or(written)
+        Self {
+            mark: MarkWord::Clear,
+            label: None,
+            number: None,
+            records: at(&self.records, positions),
+            names: at(&self.names, positions),
+            fingerprints: at(&self.fingerprints, positions),
+            lengths: at(&self.lengths, positions),
+            pixels: at(&self.pixels, positions),
+            ..self.clone()
+        }
     }
 }
 
@@ -94,6 +121,10 @@ pub struct ReviewFile {
 impl ReviewFile {
     pub fn read(path: &Path) -> Result<Self> {
         let cannot_read = |error| Error::input(path, error);
+        // Opening a FIFO would wait for ever, and a device may never end.
+        if !fs::metadata(path).map_err(cannot_read)?.is_file() {
+            return Err(Error::input(path, msg!("It is not a file.")));
+        }
         let mut reader = BufReader::new(File::open(path).map_err(cannot_read)?);
         let mut file = Self::default();
         let mut has_header = false;

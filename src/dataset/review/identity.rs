@@ -1,31 +1,52 @@
 //! How a review recognises its files and samples. Review files store these values, so the way in which
 //! they are worked out must never change.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use std::path::MAIN_SEPARATOR;
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::dataset::part::Part;
 use crate::dataset::snapshot::Dataset;
-use crate::model::{Result, SampleId};
-use crate::source::Input;
-use crate::system::Progress;
+use crate::model::{Error, Result, SampleId};
+use crate::source::{Fault, Input};
 
 /// How many of a path's last names a review keeps: enough to choose between copies, and little to
 /// give away.
 pub const PATH_NAMES: usize = 3;
+const ID_BYTES: usize = 4096;
 
 /// Recognises a part by the first unpacked bytes of its first file, wherever it lies and however it is
 /// packed.
-pub fn file_id(part: &Part) -> &str {
-    part.file_id.get_or_init(|| {
-        let mut first_file = Input::new(&part.reader().files()[0]);
-        format!("{:016x}", xxh3_64(first_file.bytes(0, 4096)))
-    })
+pub fn file_id(part: &Part) -> Result<&str> {
+    if let Some(id) = part.file_id.get() {
+        return Ok(id);
+    }
+    let file = &part.reader().files()[0];
+    let mut input = Input::new(file);
+    let id = id_of_bytes(input.bytes(0, ID_BYTES));
+    // Damage gives the same bytes each time. These faults may pass, and would leave a wrong id behind.
+    if let Err(fault @ (Fault::Changed | Fault::Other(_))) = input.finish()
+        && (fault == Fault::Changed || part.findings.is_empty())
+    {
+        return Err(Error::input(&file.path, fault.message()));
+    }
+    Ok(part.file_id.get_or_init(|| id))
+}
+
+/// The [`file_id`] of a file that starts with these bytes.
+pub fn id_of_bytes(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(&bytes[..bytes.len().min(ID_BYTES)]))
+}
+
+/// Recognises the place where a part lies, without giving it away.
+pub fn path_id(part: &Part) -> String {
+    id_of_bytes(full_path(part).as_bytes())
 }
 
 /// A part's whole path, with `/` between its names.
 pub fn full_path(part: &Part) -> String {
     let path = std::path::absolute(part.path()).unwrap_or_else(|_| part.path().to_owned());
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/").trim_end_matches('/').to_owned()
 }
 
 /// How many last names two paths share: 2 for `a/train/1.gnt` and `b/train/1.gnt`.
@@ -33,18 +54,36 @@ pub fn shared_names(a: &str, b: &str) -> usize {
     a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
 }
 
-/// A hash for each of the ascending `ids`, of its pixels and its label as they are stored.
-pub fn fingerprints(dataset: &Dataset, ids: &[SampleId], progress: &Progress) -> Result<Vec<u32>> {
-    let mut fingerprints = vec![0; ids.len()];
-    dataset.read_each(ids, &mut fingerprints, progress, |id, image, fingerprint| {
-        // A class's name and EMNIST's turning both go by file names, which may change. So neither counts.
-        let label = dataset.stored_label(id);
-        let label = match label.as_number() {
-            Some(number) => number.to_string(),
-            None => label.to_string(),
-        };
-        let pixels = image.map_or(0, |image| dataset.as_stored(id, &image).digest());
-        *fingerprint = xxh3_64_with_seed(label.as_bytes(), pixels as u64) as u32;
-    })?;
-    Ok(fingerprints)
+/// `train/1.gnt` for `a/train/1.gnt` and 2.
+pub fn last_names(path: &str, count: usize) -> &str {
+    path.rmatch_indices('/').nth(count - 1).map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
+/// Whether each of a part's samples is a file of its own. Such a sample has a name, and its record
+/// number changes with its neighbours.
+pub fn is_folder(dataset: &Dataset, part: &Part) -> bool {
+    let first = samples_of(dataset, part).next();
+    first.is_some_and(|id| dataset.entry(id).byte_range().is_none() && dataset.path(id) != part.path())
+}
+
+/// The name of a sample in a [folder](is_folder).
+pub fn name(dataset: &Dataset, id: SampleId) -> String {
+    let path = dataset.path(id);
+    let below_folder = path.strip_prefix(dataset.part_of(id).path()).unwrap_or(path);
+    below_folder.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+pub fn samples_of<'a>(dataset: &'a Dataset, part: &Part) -> impl Iterator<Item = SampleId> + use<'a> {
+    part.entries().iter().filter(|&id| dataset.entry(id).is_sample())
+}
+
+/// A hash of a sample's size and pixels as they are stored, or of its bytes if they cannot be decoded.
+/// It has 48 bits, so that programs which read every JSON number as a float keep it whole.
+pub fn pixel_hash(dataset: &Dataset, id: SampleId, record: &[u8]) -> u64 {
+    let hash = match dataset.decode_unflattened(id, record) {
+        // EMNIST's turning goes by file names, which may change. So it does not count.
+        Ok(image) => dataset.as_stored(id, &image).digest() as u64,
+        Err(_) => xxh3_64(record),
+    };
+    hash & ((1 << 48) - 1)
 }

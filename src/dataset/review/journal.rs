@@ -5,16 +5,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::file::{MarkLine, MarkWord, ReviewHeader, json_line};
-use super::identity::{self, PATH_NAMES};
+use super::encode::encode;
+use super::file::{ReviewHeader, json_line};
 use super::load::Review;
-use crate::dataset::marks::{Change, Mark};
-use crate::dataset::part::Part;
+use super::lookup::Lookup;
+use crate::dataset::marks::Change;
+use crate::dataset::revision::Revision;
 use crate::dataset::snapshot::Dataset;
-use crate::model::{Error, Label, Result};
-use crate::system::{Progress, save};
-
-const RECORDS_PER_LINE: usize = 1024;
+use crate::model::{Error, Result};
+use crate::system::save;
 
 /// One window's review file, which is made at its first mark.
 pub struct Journal {
@@ -22,11 +21,13 @@ pub struct Journal {
     file: Option<File>,
     /// The time of the latest mark that is known.
     latest_time: u64,
+    /// What earlier marks have read, with the revision of the index that it is about.
+    lookup: Option<(Revision, Lookup)>,
 }
 
 impl Journal {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, file: None, latest_time: 0 }
+        Self { folder, file: None, latest_time: 0, lookup: None }
     }
 
     /// Makes later marks outrank those of `review`, even if the clock has been set back.
@@ -36,10 +37,36 @@ impl Journal {
 
     /// Returns once the change is on the disk.
     pub fn append(&mut self, dataset: &Dataset, change: &Change) -> Result<()> {
-        self.latest_time = now().max(self.latest_time.saturating_add(1));
-        encode(dataset, change, self.latest_time, |line| {
-            self.write(&line).map_err(|error| Error::output(&self.folder, error))
+        let time = self.next_time();
+        let index = dataset.revisions().index;
+        let mut lookup = match self.lookup.take() {
+            Some((revision, lookup)) if revision == index => lookup,
+            _ => Lookup::default(),
+        };
+        encode(dataset, &mut lookup, change, time, |line| {
+            self.write(&json_line(line)).map_err(|error| Error::output(&self.folder, error))
         })?;
+        self.lookup = Some((index, lookup));
+        self.sync()
+    }
+
+    /// Takes away the marks of `review` that found no sample, so that no later loading meets them.
+    pub fn forget_unmatched(&mut self, review: &Review) -> Result<()> {
+        self.follow(review);
+        let time = self.next_time();
+        for mut line in review.lines_that_forget.iter().cloned() {
+            line.time = time;
+            self.write(&json_line(&line)).map_err(|error| Error::output(&self.folder, error))?;
+        }
+        self.sync()
+    }
+
+    fn next_time(&mut self) -> u64 {
+        self.latest_time = now().max(self.latest_time.saturating_add(1));
+        self.latest_time
+    }
+
+    fn sync(&self) -> Result<()> {
         match &self.file {
             Some(file) => file.sync_data().map_err(|error| Error::output(&self.folder, error)),
             None => Ok(()),
@@ -70,63 +97,15 @@ impl Review {
     /// Writes the marks of `dataset` to a new file, which a colleague can load.
     pub fn save(dataset: &Dataset, path: &Path) -> Result<()> {
         let mut text = json_line(&ReviewHeader::CURRENT);
+        let mut lookup = Lookup::default();
         for change in dataset.marks().as_changes() {
-            encode(dataset, &change, now(), |line| {
-                text.extend(line);
+            encode(dataset, &mut lookup, &change, now(), |line| {
+                text.extend(json_line(line));
                 Ok(())
             })?;
         }
         save::new_file(path, |out| out.write_all(&text))
     }
-}
-
-/// Hands `write` each line as soon as it is made, because a large change takes long to read.
-fn encode(
-    dataset: &Dataset,
-    change: &Change,
-    time: u64,
-    mut write: impl FnMut(Vec<u8>) -> Result<()>,
-) -> Result<()> {
-    let (mark, label) = match &change.mark {
-        Some(Mark::Keep) => (MarkWord::Keep, None),
-        Some(Mark::Reject) => (MarkWord::Reject, None),
-        Some(Mark::Relabel(label)) => (MarkWord::Relabel, Some(label)),
-        None => (MarkWord::Clear, None),
-    };
-    for ids in dataset.runs_by_part(&change.samples.to_vec()) {
-        let part = dataset.part_of(ids[0]);
-        let distinct_names = names_that_tell_from_copies(part, dataset);
-        let file = last_names(&identity::full_path(part), distinct_names.unwrap_or(0).max(PATH_NAMES));
-        let fingerprints = identity::fingerprints(dataset, ids, &Progress::default())?;
-        for (ids, fingerprints) in ids.chunks(RECORDS_PER_LINE).zip(fingerprints.chunks(RECORDS_PER_LINE)) {
-            write(json_line(&MarkLine {
-                time,
-                mark,
-                label: label.map(Label::to_string),
-                number: label.and_then(Label::as_number),
-                file: file.clone(),
-                file_id: identity::file_id(part).to_owned(),
-                distinct_names,
-                records: ids.iter().map(|&id| dataset.entry(id).record).collect(),
-                fingerprints: fingerprints.to_vec(),
-            }))?;
-        }
-    }
-    Ok(())
-}
-
-/// How many last names of the part's path no copy of it shares; `None` if no copy is open.
-fn names_that_tell_from_copies(part: &Part, dataset: &Dataset) -> Option<usize> {
-    let path = identity::full_path(part);
-    let is_copy =
-        |other: &&Part| other.path() != part.path() && identity::file_id(other) == identity::file_id(part);
-    let copies = dataset.parts().iter().filter(is_copy);
-    copies.map(|copy| identity::shared_names(&path, &identity::full_path(copy)) + 1).max()
-}
-
-fn last_names(path: &str, count: usize) -> String {
-    let names: Vec<_> = path.split('/').collect();
-    names[names.len().saturating_sub(count)..].join("/")
 }
 
 fn now() -> u64 {

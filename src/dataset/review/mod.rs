@@ -3,10 +3,19 @@
 //! Each window appends to a file of its own and reads everyone's. So no window can erase another's
 //! marks, and no file is ever rewritten.
 
+mod claim;
+mod encode;
 mod file;
+mod follow;
 mod identity;
 mod journal;
 mod load;
+mod lookup;
+mod new_labels;
+mod open_parts;
+mod placing;
+mod version_1;
+mod version_1_folders;
 
 pub use journal::Journal;
 pub use load::Review;

@@ -183,7 +183,8 @@ impl App {
         }
         self.confirmation = Some(t!("Loaded {0 mark|marks}", review.marks.marked().len()));
         workspace.session.change_marks(review.marks.as_changes());
-        workspace.session.notices.extend(review.problems);
+        workspace.session.marking.add_gaps(review.gaps().cloned());
+        workspace.session.notices.extend(review.gaps().cloned());
         workspace.session.notices.extend(review.notices);
         workspace.browse.filter_again();
     }

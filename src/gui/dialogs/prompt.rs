@@ -101,8 +101,10 @@ impl Prompt {
         let text_box = widgets::text_box(ui, &mut self.text, &name, &hint, f32::INFINITY);
         if text_box.changed() {
             self.complaint = None;
-            if let (Question::Label(_), Some(dataset)) = (&self.question, dataset) {
-                self.candidates = candidates(dataset, &self.text);
+            if let (Question::Label(samples), Some(dataset)) = (&self.question, dataset) {
+                let are_lines = dataset.lines_among(samples) == *samples;
+                self.candidates =
+                    if are_lines { transcript(&self.text) } else { candidates(dataset, &self.text) };
             }
         }
         widgets::entered(ui, &text_box)
@@ -138,10 +140,15 @@ impl Prompt {
     }
 }
 
+/// Any text can be the transcript of a line.
+fn transcript(text: &str) -> Vec<Label> {
+    if text.trim().is_empty() { Vec::new() } else { vec![Label::line(text.trim())] }
+}
+
 /// What the text spells, and then the classes that it is the reading or the start of.
 fn candidates(dataset: &Dataset, text: &str) -> Vec<Label> {
     let mut labels = Vec::from_iter(dataset.classes().label_for(text.trim()));
-    if text.is_empty() || dataset.classes().has_lines() {
+    if text.is_empty() {
         return labels;
     }
     for label in search::classes_meant(dataset, text) {

@@ -76,7 +76,8 @@ impl Inspector {
             facts.extend(record_facts(&loaded.details));
         }
         widgets::facts(ui, facts);
-        for note in dataset.part_of(id).notes() {
+        let part = dataset.part_of(id);
+        for note in part.notes().iter().chain(&part.transparency_note()) {
             ui.small(say(note));
         }
         ui.add_space(2.0);

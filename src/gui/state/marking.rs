@@ -34,6 +34,11 @@ pub struct Marking {
     loading: Job<Review>,
     /// The changes made before the saved marks have come, to be laid over them. `None` afterwards.
     made_before_loading: Option<Vec<Change>>,
+    /// Why the marks may be fewer than the user has made, besides `unmatched`.
+    gaps: Vec<Message>,
+    /// What the loading said about marks that found no sample, until they are forgotten.
+    unmatched: Option<Message>,
+    forgetting: Job<()>,
     journal: Arc<Mutex<Journal>>,
     queue: Vec<Change>,
     saving: Option<Saving>,
@@ -51,6 +56,9 @@ impl Marking {
             redo: Vec::new(),
             loading: Job::Idle,
             made_before_loading: Some(Vec::new()),
+            gaps: Vec::new(),
+            unmatched: None,
+            forgetting: Job::Idle,
             queue: Vec::new(),
             saving: None,
             failed: Vec::new(),
@@ -88,7 +96,14 @@ impl Marking {
         }
         let made_meanwhile = self.made_before_loading.take().unwrap_or_default();
         if let Job::Stopped(error) = &self.loading {
-            return Some(vec![msg!("Saved marks could not be loaded. {0}", error.message())]);
+            let failure = match error {
+                Error::Cancelled => {
+                    msg!("Saved marks could not be loaded, because their loading was cancelled.")
+                }
+                _ => msg!("Saved marks could not be loaded. {0}", error.message()),
+            };
+            self.gaps.push(failure.clone());
+            return Some(vec![failure]);
         }
         let review = self.loading.done()?;
         if *dataset.marks() != review.marks {
@@ -101,21 +116,54 @@ impl Marking {
         }
         *dataset = dataset.with_marks(marks);
 
+        self.gaps.extend(review.problems.iter().cloned());
         let mut notices = review.problems.clone();
         // In a part that was only half indexed, every later mark looks stale.
         if dataset.is_complete() {
-            notices.extend(review.notices.iter().cloned());
+            self.unmatched.clone_from(&review.unmatched);
+            notices.extend(review.unmatched.iter().chain(&review.notices).cloned());
         }
         Some(notices)
+    }
+
+    /// Why an export may hold samples that the user has rejected or relabelled.
+    pub fn gaps(&self) -> impl Iterator<Item = &Message> {
+        self.gaps.iter().chain(&self.unmatched)
+    }
+
+    /// For a review file that the user has loaded, and that did not apply whole.
+    pub fn add_gaps(&mut self, gaps: impl Iterator<Item = Message>) {
+        self.gaps.extend(gaps);
+    }
+
+    /// Whether the loading was cancelled or has failed as a whole.
+    pub fn has_stopped_loading(&self) -> bool {
+        matches!(self.loading, Job::Stopped(_))
+    }
+
+    pub fn has_unmatched(&self) -> bool {
+        self.unmatched.is_some()
+    }
+
+    pub fn forget_unmatched(&mut self) {
+        let Some(review) = self.loading.done().cloned() else { return };
+        let journal = self.journal.clone();
+        self.forgetting = Job::start(&self.ctx, move |_| journal.lock().forget_unmatched(&review));
     }
 
     /// Saves what is queued. Returns why a save has just failed, if one has.
     pub(super) fn poll_saving(&mut self, dataset: &Dataset) -> Option<Error> {
         let mut failure = None;
+        if self.forgetting.poll() {
+            match &self.forgetting {
+                Job::Stopped(error) => failure = Some(error.clone()),
+                _ => self.unmatched = None,
+            }
+        }
         if let Some(result) = self.saving.as_ref().and_then(|saving| saving.task.poll())
             && let Some(saving) = self.saving.take()
         {
-            failure = self.end_saving(saving.changes, result);
+            failure = self.end_saving(saving.changes, result).or(failure);
         }
         if self.saving.is_none() && !self.queue.is_empty() {
             self.start_saving(dataset);
@@ -174,13 +222,13 @@ impl Marking {
         self.loading.progress()
     }
 
-    /// Whether reading the folder would give these very marks, with no complaint.
+    /// Whether reading the folder would give these very marks.
     pub fn matches_folder(&self) -> bool {
         !self.has_failed() && self.loading.done().is_some_and(|review| review.problems.is_empty())
     }
 
     pub fn is_saving(&self) -> bool {
-        self.saving.is_some() || !self.queue.is_empty()
+        self.saving.is_some() || !self.queue.is_empty() || self.forgetting.progress().is_some()
     }
 
     /// Whether some marks could not be saved.

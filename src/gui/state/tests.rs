@@ -131,3 +131,14 @@ fn indexing_that_panics_ends_as_a_failure() {
     poll_until(&ctx, &mut session, |session| !session.is_indexing());
     assert_eq!(session.indexing.failure(), Some(&Error::Panicked("a bug".to_owned())));
 }
+
+#[test]
+fn cancelling_the_loading_of_marks_leaves_a_gap_that_stops_exports() {
+    let (home, ctx) = (TwoWriters::new(), Context::default());
+    let mut dataset = home.snapshot(2);
+    let mut marking = Marking::new(&ctx, home.reviews());
+    marking.start_loading_with(|_| Err(Error::Cancelled));
+    wait_until(|| marking.poll_loading(&mut dataset).is_some());
+    assert!(marking.has_stopped_loading());
+    assert_eq!(marking.gaps().count(), 1);
+}

@@ -36,6 +36,7 @@ impl Workspace {
                 self.show(ViewId::SAMPLES);
             }
             DataAction::Mark(mark) => self.mark(self.samples_to_mark(), mark),
+            DataAction::ForgetUnmatchedMarks => self.session.marking.forget_unmatched(),
             DataAction::Check => self.session.start_check(ctx),
             DataAction::Rank => self.session.start_ranking(ctx),
             DataAction::DismissNotice(position) => {
@@ -138,7 +139,7 @@ impl Workspace {
             }
             Some(Mark::Keep | Mark::Reject) => {}
         }
-        changes.push(Change { samples, mark: mark.cloned() });
+        changes.extend(dataset.fitted_to_samples(Change { samples, mark: mark.cloned() }));
         changes
     }
 }

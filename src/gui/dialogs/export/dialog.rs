@@ -7,7 +7,7 @@ use egui::{Event, Key, Ui};
 use super::folder::OutputFolder;
 use super::form::{ExportForm, SampleChoice};
 use super::preview::{ExportRequest, Preview};
-use super::result;
+use super::{lost_marks, result};
 use crate::dataset::{Dataset, Part, Revisions};
 use crate::export::{self, Options, Outcome, Target};
 use crate::gui::dialogs::parts::{DialogButton, buttons, scrolling_body};
@@ -129,6 +129,8 @@ impl ExportDialog {
         let Some(Preview { summary: Ok(summary), .. }) = self.preview.value() else { return t!("Export") };
         if self.form.is_repair() {
             t!("Save a repaired copy with {0 sample|samples}", summary.sample_count)
+        } else if summary.is_estimate {
+            t!("Export about {0 sample|samples}", summary.sample_count)
         } else {
             t!("Export {0 sample|samples} in {1 class|classes}", summary.sample_count, summary.class_count)
         }
@@ -157,7 +159,9 @@ impl ExportDialog {
             }
         });
         let obstacle = self.obstacle(scene);
-        let is_ready = obstacle.is_none() && self.preview.is_current() && self.form.folder.is_checked();
+        ui.add_enabled_ui(!self.is_running(), |ui| lost_marks::ui(ui, &mut self.form, scene));
+        let is_stopped = obstacle.is_some() || lost_marks::stops_export(&self.form, scene);
+        let is_ready = !is_stopped && self.preview.is_current() && self.form.folder.is_checked();
         if let Some(text) = obstacle.or_else(|| self.failure()) {
             widgets::callout(ui, palette(ui).caution_tint, |ui| ui.label(text));
         }
@@ -199,7 +203,7 @@ impl ExportDialog {
         }
     }
 
-    /// Writes exactly what the preview shows.
+    /// Writes the samples and options of the preview.
     fn start(&mut self, ui: &Ui) {
         let (Some(key), Some(Preview { scope: Ok(scope), .. })) = (self.preview.key(), self.preview.value())
         else {

@@ -33,6 +33,7 @@ pub struct ExportForm {
     /// What [`SampleChoice::Selected`] stands for.
     pub selection: SampleSet,
     pub applies_review: bool,
+    pub skips_lost_marks: bool,
     pub folder: OutputFolder,
     pub label_map: String,
     /// It keeps the values of controls that are hidden, for when they come back.
@@ -46,6 +47,7 @@ impl ExportForm {
             samples,
             selection: SampleSet::new(),
             applies_review: true,
+            skips_lost_marks: false,
             folder,
             label_map: String::new(),
             size_text: options.size.unwrap_or(USUAL_SIZE).to_string(),

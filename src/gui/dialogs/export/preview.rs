@@ -64,6 +64,8 @@ pub struct Preview {
 pub struct PlanSummary {
     pub sample_count: usize,
     pub class_count: usize,
+    /// A holdout keeps exact copies together, and only the export itself reads every sample to find them.
+    pub is_estimate: bool,
     splits: Vec<Message>,
     left_out: Option<Message>,
     notes: Vec<Message>,
@@ -80,7 +82,7 @@ impl Preview {
             Ok(scope) => Plan::with_known_damage(scope, &request.options, report.damage()),
             Err(error) => Err(error.clone()),
         };
-        Self { scope, summary: plan.map(|plan| PlanSummary::of(ctx, &plan)) }
+        Self { scope, summary: plan.map(|plan| PlanSummary::of(ctx, plan, &request.options)) }
     }
 
     /// Why the export cannot be made, if it cannot.
@@ -92,6 +94,9 @@ impl Preview {
     pub fn totals(&self) -> String {
         let Ok(summary) = &self.summary else { return String::new() };
         let mut totals: Vec<String> = summary.splits.iter().map(say).collect();
+        if summary.is_estimate {
+            totals = vec![t!("Estimate: {0}", totals.join(" · "))];
+        }
         totals.push(t!("about {0}", widgets::byte_size(summary.bytes)));
         totals.join(" · ")
     }
@@ -100,6 +105,11 @@ impl Preview {
         if let Ok(summary) = &self.summary {
             widgets::section(ui, t!("As they will be written"));
             pictures(ui, &summary.pictures);
+            if summary.is_estimate {
+                ui.weak(t!(
+                    "The counts are estimates. The export looks for exact copies, and keeps them on one side."
+                ));
+            }
             if let Some(reasons) = &summary.left_out {
                 ui.weak(t!("Left out: {0}", reasons.clone()));
             }
@@ -121,7 +131,7 @@ impl Preview {
 }
 
 impl PlanSummary {
-    fn of(ctx: &Context, plan: &Plan) -> Self {
+    fn of(ctx: &Context, mut plan: Plan, options: &Options) -> Self {
         let candidates = &plan.samples()[..plan.sample_count().min(PICTURE_RANGE)];
         // An odd step does not land on the same class again and again where classes take turns.
         let step = (candidates.len() / PICTURES) | 1;
@@ -129,11 +139,13 @@ impl PlanSummary {
         let mut pictures = Vec::new();
         for &id in candidates.iter().step_by(step).take(PICTURES) {
             if let Ok(image) = plan.image(id) {
-                pictures.push((crisp_texture(ctx, &image), caption(plan, id)));
+                pictures.push((crisp_texture(ctx, &image), caption(&plan, id)));
                 images.push(image);
             }
         }
+        plan.note_transparency();
         Self {
+            is_estimate: options.holdout.is_some(),
             sample_count: plan.sample_count(),
             class_count: plan.class_count(),
             splits: plan.describe_splits().collect(),
@@ -190,11 +202,14 @@ fn equal_command(scope: &Scope, session: &Session, form: &ExportForm) -> Result<
             "Flags cannot express a hand-made selection, or a filter on marks or findings, so there is no command for this."
         ));
     };
-    let mut files = Vec::new();
+    let (mut flags, mut files) = (filter.to_vec(), Vec::new());
     if scope.has_review() {
+        if form.skips_lost_marks {
+            flags.push("--skip-lost-marks".to_owned());
+        }
         files.push(("--review", session.marking.folder()));
     }
-    Ok(export::command_line(scope.dataset(), filter, &files, &form.options(), &form.folder.path()))
+    Ok(export::command_line(scope.dataset(), &flags, &files, &form.options(), &form.folder.path()))
 }
 
 fn copyable_command(ui: &mut Ui, command: String) {
