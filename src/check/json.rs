@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::report::Report;
-use crate::dataset::{Census, ClassCount, Part};
+use crate::dataset::{Census, ClassCount, Part, PassedOver};
+use crate::model::Topic;
 
 #[derive(Serialize)]
 struct ReportJson<'a> {
@@ -16,6 +17,7 @@ struct ReportJson<'a> {
     doubtful: usize,
     classes: Vec<serde_json::Value>,
     files: Vec<serde_json::Value>,
+    passed_over: Vec<serde_json::Value>,
     notes: Vec<String>,
     #[serde(serialize_with = "serialize_findings")]
     findings: &'a Report,
@@ -32,6 +34,7 @@ impl Report {
             doubtful: dataset.doubtful().len(),
             classes: census.classes.iter().map(class_json).collect(),
             files: dataset.parts().iter().map(part_json).collect(),
+            passed_over: dataset.passed_over().iter().map(passed_over_json).collect(),
             notes: dataset.notes().iter().map(ToString::to_string).collect(),
             findings: self,
         };
@@ -49,6 +52,10 @@ fn class_json(class: &ClassCount) -> serde_json::Value {
     json!({"label": class.label.text(), "count": class.count})
 }
 
+fn passed_over_json(files: &PassedOver) -> serde_json::Value {
+    json!({"path": files.path.to_string_lossy(), "reason": files.reason.to_string(), "count": files.count})
+}
+
 fn part_json(part: &Part) -> serde_json::Value {
     let notes: Vec<String> = part.notes().iter().map(ToString::to_string).collect();
     json!({
@@ -59,6 +66,7 @@ fn part_json(part: &Part) -> serde_json::Value {
         "other_records": part.other_record_count(),
         "writer": part.writer(),
         "label_file": part.label_file().map(|path| path.to_string_lossy()),
+        "labels_from": part.origin_of(Topic::Labels).map(ToString::to_string),
         "notes": notes,
     })
 }

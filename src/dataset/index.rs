@@ -26,12 +26,15 @@ pub struct Index {
     /// The entries that are other records or damage.
     pub non_samples: SampleSet,
     pub doubtful: SampleSet,
-    /// First those about files that did not open, then those of each part.
+    /// First those about files that did not open, then those of each part, and last those that
+    /// [`report_if_labels_lack`](Self::report_if_labels_lack) adds.
     pub findings: Chunked<Finding>,
     /// The kinds among the findings of the parts.
     pub finding_kinds: BTreeSet<FindingKind>,
     pub notes: Vec<Message>,
     pub passed_over: Arc<[PassedOver]>,
+    /// The findings about files that seem to hold labels and are not used.
+    pub unused_labels: Arc<[Finding]>,
     pub is_complete: bool,
 }
 
@@ -63,6 +66,21 @@ impl Index {
         part.info = Arc::new(batch.info);
         self.parts.push(part);
         Ok(())
+    }
+
+    /// Adds findings about files that may hold labels, but only if some part has none.
+    pub fn report_if_labels_lack(&mut self, findings: Vec<Finding>) {
+        if !findings.is_empty() && self.parts.iter().any(|part| self.lacks_labels(part)) {
+            self.unused_labels = self.unused_labels.iter().chain(&findings).cloned().collect();
+            self.findings.extend(findings);
+        }
+    }
+
+    /// Whether a part has samples, and its files give none of them a label.
+    pub fn lacks_labels(&self, part: &Part) -> bool {
+        let label =
+            |id: SampleId| &self.classes.as_slice()[self.entries.get(id.index()).stored_class().index()];
+        part.samples > 0 && part.entries.iter().all(|id| *label(id) == Label::Absent)
     }
 
     fn append_records(&mut self, part: &mut Part, records: Vec<(Entry, Label)>) {

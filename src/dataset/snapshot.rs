@@ -224,6 +224,26 @@ impl Dataset {
         &self.index.passed_over
     }
 
+    /// The findings about labels that no sample got: a likely source of labels was not used, or it
+    /// could not be read, or it was not clear which samples it is for.
+    pub fn unused_labels(&self) -> Vec<&Finding> {
+        let mut findings: Vec<&Finding> = self.index.unused_labels.iter().collect();
+        // A bad label that belongs to no one record is about the labels of a whole file.
+        findings.extend(
+            self.findings().filter(|found| found.kind == FindingKind::BadLabel && found.record.is_none()),
+        );
+        for (position, part) in self.parts().iter().enumerate() {
+            if part.label_file().is_some() && self.index.lacks_labels(part) {
+                let mut about_part = self.findings_in(PartId::from_index(position));
+                findings.extend(about_part.find(|found| {
+                    found.kind == FindingKind::CountMismatch
+                        || Some(found.path.as_path()) == part.label_file()
+                }));
+            }
+        }
+        findings
+    }
+
     /// Every part, in file order.
     pub fn parts(&self) -> &[Part] {
         &self.index.parts

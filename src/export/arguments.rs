@@ -105,6 +105,7 @@ mod tests {
             grey: true,
             rescale: true,
             keep_doubtful: true,
+            ignore_unused_labels: true,
             labels: Some("my 标签.txt".into()),
             skip_unlisted: true,
             per_class: Some(7),

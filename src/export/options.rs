@@ -94,6 +94,9 @@ pub struct Options {
     /// Also write samples that damage may have touched
     #[arg(long, help_heading = "Samples")]
     pub keep_doubtful: bool,
+    /// Go on with unlabelled samples although a file that may hold their labels is not used
+    #[arg(long, help_heading = "Samples")]
+    pub ignore_unused_labels: bool,
     /// Reuse a label map, with one label on each line
     #[arg(long, value_name = "FILE", help_heading = "Samples")]
     #[serde(serialize_with = "lossy_path")]

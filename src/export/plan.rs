@@ -209,6 +209,7 @@ fn select_samples<'a>(
 ) -> Result<SampleSelection<'a>> {
     let mut selection = SampleSelection::new(scope, options)?;
     selection.leave_out_rejected();
+    selection.require_labels_in_use()?;
     selection.leave_out_damaged(damaged);
     selection.leave_out_invalid_labels();
     if !options.to.sink().holds_unlabelled_samples() {

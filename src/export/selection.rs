@@ -67,6 +67,25 @@ impl<'a> SampleSelection<'a> {
         }
     }
 
+    /// Refuses samples that have no label while their labels may lie in a file that is not used.
+    pub fn require_labels_in_use(&self) -> Result<()> {
+        if self.options.ignore_unused_labels {
+            return Ok(());
+        }
+        let unused = self.dataset.unused_labels();
+        let Some(first) = unused.first() else { return Ok(()) };
+        let unlabelled = self.ids.iter().filter(|&&id| *self.dataset.label(id) == Label::Absent).count();
+        if unlabelled > 0 {
+            refuse!(
+                "{0 sample has|samples have} no label, and a likely source of labels is not used. {1} To export without those labels, use {2}.",
+                unlabelled,
+                first.located(),
+                OptionName::IgnoreUnusedLabels
+            );
+        }
+        Ok(())
+    }
+
     pub fn leave_out_invalid_labels(&mut self) {
         let has_labels = self.has_labels;
         self.leave_out_by_label(|label| match label {

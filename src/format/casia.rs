@@ -2,11 +2,14 @@
 
 use super::plan::PartPlan;
 use super::reader::Reader;
-use crate::model::{ColumnName, ColumnType, PartColumn, Split, file_name, words};
+use crate::model::{ColumnName, ColumnType, Message, PartColumn, Split, Topic, file_name, msg, words};
 
-pub fn plan(format: &'static str, reader: impl Reader + 'static) -> PartPlan {
+pub fn plan(format: &'static str, reader: impl Reader + 'static, shape_origin: Message) -> PartPlan {
     let mut plan = PartPlan::new(format, reader);
+    plan.decide(Topic::Labels, msg!("the tags in the records"));
+    plan.decide(Topic::Shape, shape_origin);
     if let Some(writer) = writer(&plan.name) {
+        plan.decide(Topic::Writers, msg!("the name of the file"));
         plan.columns.push(PartColumn::shared(ColumnName::WRITER, ColumnType::Text, writer.into()));
     }
     PartPlan { names_folder: None, has_white_paper: true, ..plan }

@@ -40,7 +40,11 @@ impl Format for Dgrl {
 
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {
         for file in files {
-            opening.plans.push(casia::plan(self.name(), DgrlReader { file: file.clone() }));
+            opening.plans.push(casia::plan(
+                self.name(),
+                DgrlReader { file: file.clone() },
+                msg!("the records"),
+            ));
         }
     }
 }

@@ -1,6 +1,9 @@
-//! What people download by mistake, and what to do about each.
+//! Says what a file is when no format reads it, and what to do about it.
 
-use crate::model::{Message, msg};
+use super::opener::{Foreign, Holds};
+use super::text::{is_text, preview};
+use super::{encoded, unread_formats};
+use crate::model::{Message, OptionName, msg};
 
 /// How many bytes [`explain`] wants to see.
 pub const HEAD: usize = 1024;
@@ -27,30 +30,86 @@ pub fn error_page(head: &[u8]) -> Option<Message> {
     })
 }
 
-/// What a file is, if it is something well known that cannot be opened.
+/// What a file is, if it is something well known that cannot be opened. `name` is in lower case.
+pub fn recognise(name: &str, head: &[u8]) -> Option<Foreign> {
+    let failed_download = error_page(head).map(|why| Foreign { why, holds: Holds::FailedDownload });
+    failed_download.or_else(|| unread_formats::recognise(name, head))
+}
+
+/// As [`recognise`], by the content alone.
 pub fn explain(head: &[u8]) -> Option<Message> {
-    let has =
-        |offset: usize, signature: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(signature));
-    let archives: [(usize, &[u8], &str, &str); 6] = [
-        (0, b"ALZ\x01", "ALZ", "`unar` / `unalz`"),
-        (0, b"Rar!\x1A\x07", "RAR", "`unar` / `unrar`"),
-        (0, b"7z\xBC\xAF\x27\x1C", "7z", "`7z x`"),
-        (0, b"\x28\xB5\x2F\xFD", "Zstandard", "`unzstd`"),
-        (4, b"1AY&SY", "bzip2", "`bunzip2`"),
-        (257, b"ustar", "tar", "`tar xf`"),
-    ];
-    if let Some(&(_, _, kind, tool)) = archives.iter().find(|(offset, signature, ..)| has(*offset, signature))
-    {
-        return Some(msg!(
-            "It is an archive in the {0} format. Unpack it with {1}, then open what was inside.",
-            kind,
-            tool
-        ));
+    Some(recognise("", head)?.why)
+}
+
+/// For a file that is nothing well known. `name` is in lower case and lacks `.gz` and the like.
+pub fn describe(name: &str, head: &[u8]) -> Foreign {
+    if let Some(list) = describe_list(name, head) {
+        return list;
     }
-    if has(4, b"MPF\0") {
-        return Some(msg!(
-            "It is a CASIA MPF file, which holds feature vectors and no images. Download the GNT files."
-        ));
+    let why = if head.len() < 16 {
+        msg!("It has only {0} bytes, too few for a record. Download it again.", head.len())
+    } else if is_text(head) {
+        msg!("It is a text file, not image data. It starts: {0}", preview(&head[..head.len().min(40)]))
+    } else {
+        msg!(
+            "It is in no format that Glyphscope reads, or its header is damaged. It starts: {0}",
+            preview(head)
+        )
+    };
+    Foreign { why, holds: if is_text(head) { Holds::NoData } else { Holds::Unknown } }
+}
+
+/// The suffixes of text files that can hold a label for each sample.
+const LIST_SUFFIXES: &[&str] = &[
+    "txt", "csv", "tsv", "tab", "lst", "list", "json", "jsonl", "ndjson", "xml", "inkml", "cls", "gt", "box",
+    "arff",
+];
+/// Found near the start of Pascal VOC, PAGE, ALTO, IAM, InkML, COCO and LabelMe files.
+const ANNOTATION_SIGNS: &[&str] =
+    &["<annotation", "<pcgts", "<alto", "<form ", "<ink", "\"annotations\"", "\"shapes\""];
+/// A row of this many numbers is an image. The smallest in common use are 8 × 8.
+const FEWEST_PIXELS_IN_ROW: usize = 64;
+
+/// Whether a lower-case name is that of a text file that can hold labels.
+pub fn is_named_like_list(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, suffix)| LIST_SUFFIXES.contains(&suffix))
+}
+
+fn describe_list(name: &str, head: &[u8]) -> Option<Foreign> {
+    // Only ASCII is looked for, which every encoding but UTF-16 spells alike.
+    let text = encoding_rs::UTF_8.decode(head).0.to_lowercase();
+    let is_table =
+        is_named_like_list(name) || [".data", ".dat", ".amat"].iter().any(|suffix| name.ends_with(suffix));
+    if is_table && !text.trim_start().starts_with(['<', '{', '[']) && text.lines().any(is_row_of_pixels) {
+        let why = msg!(
+            "It is a text file with long rows of numbers, which are not read. Save them as NumPy arrays."
+        );
+        return Some(Foreign { why, holds: Holds::Arrays });
     }
-    error_page(head)
+    if !is_named_like_list(name) {
+        return None;
+    }
+    let why = match text.trim_start().chars().next() {
+        Some('<') => annotation_file("XML"),
+        Some('{' | '[') => annotation_file("JSON"),
+        _ => msg!(
+            "It is a text file that may hold labels, and no sample takes its label from it. If it is a list of images, choose it with {0}.",
+            OptionName::LabelFile
+        ),
+    };
+    let names_images = encoded::SUFFIXES.iter().any(|suffix| text.contains(&format!(".{suffix}")));
+    let is_about_images = names_images || ANNOTATION_SIGNS.iter().any(|sign| text.contains(sign));
+    Some(Foreign { why, holds: if is_about_images { Holds::Annotations } else { Holds::List } })
+}
+
+fn annotation_file(kind: &str) -> Message {
+    msg!(
+        "It is a file in the {0} format that may hold annotations, and no sample takes its label from it. Save the labels as a CSV file with a row for each image.",
+        kind
+    )
+}
+
+fn is_row_of_pixels(line: &str) -> bool {
+    let cells = line.split([',', ';', '\t', ' ']);
+    cells.filter(|cell| cell.parse::<f32>().is_ok()).count() >= FEWEST_PIXELS_IN_ROW
 }

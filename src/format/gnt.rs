@@ -14,7 +14,7 @@ use super::opener::{Format, Opening};
 use super::reader::{Decoded, Reader};
 use super::scan::{Found, Scan};
 use crate::model::gbk::{self, Tag};
-use crate::model::{Entry, Image, Label, Result, Shape, limits};
+use crate::model::{Entry, Image, Label, Result, Shape, limits, msg};
 use crate::source::{Input, Source};
 
 /// `HEADER` is the length of a record's header.
@@ -143,7 +143,11 @@ impl<const HEADER: usize> Format for Gnt<HEADER> {
 
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {
         for file in files {
-            opening.plans.push(casia::plan(self.name, GntReader { format: *self, file: file.clone() }));
+            opening.plans.push(casia::plan(
+                self.name,
+                GntReader { format: *self, file: file.clone() },
+                msg!("the records"),
+            ));
         }
     }
 }

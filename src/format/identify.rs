@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::images::Images;
-use super::opener::{Format, Identity};
+use super::opener::{Foreign, Format, Holds, Identity};
 use super::pixel_csv::PixelCsv;
-use super::text::{is_text, preview};
-use super::{binfile, cifar, dgrl, foreign, gnt, idx, npy, pot, tfrecord};
-use crate::model::{Message, limits, msg};
-use crate::source::{Codec, Input, Source, zip};
+use super::text::is_text;
+use super::{binfile, cifar, dgrl, foreign, gnt, idx, npy, pot, tfrecord, unread_formats};
+use crate::model::limits;
+use crate::source::{Codec, Fault, Input, Source, zip};
 
 /// In the order they are tried. TFRecord is first because its checksum outranks any signature.
 pub static FORMATS: &[&dyn Format] = &[
@@ -40,9 +40,14 @@ pub fn is_named_like_picture(name: &str) -> bool {
 }
 
 /// Whether a lower-case name promises a file of many samples.
-pub fn is_named_like_data(name: &str) -> bool {
+fn is_named_like_data(name: &str) -> bool {
     let is_archive = [".zip", ".alz", ".rar", ".mpf"].iter().any(|suffix| name.ends_with(suffix));
     is_archive || FORMATS.iter().any(|format| !is_picture_format(*format) && format.is_named(name))
+}
+
+/// Whether a lower-case name promises samples or labels, in any format at all.
+pub fn is_named_like_any_data(name: &str) -> bool {
+    is_named_like_data(name) || unread_formats::is_named(name)
 }
 
 pub fn identify(source: &Arc<Source>) -> Identity {
@@ -60,8 +65,12 @@ fn identify_by_content(source: &Arc<Source>, layers_left: usize) -> Identity {
         return Identity::Data(*format, source.clone());
     }
     let head = input.bytes(0, foreign::HEAD).to_vec();
+    let name = source.name().to_lowercase();
     if zip::has_signature(&head) {
-        return Identity::Zip(source.clone());
+        return match unread_formats::stored_as_zip(&name, &head) {
+            Some(foreign) => Identity::Foreign(foreign),
+            None => Identity::Zip(source.clone()),
+        };
     }
     if layers_left > 0
         && let Some(codec) = Codec::of(&head)
@@ -75,9 +84,9 @@ fn identify_by_content(source: &Arc<Source>, layers_left: usize) -> Identity {
     if head.is_empty()
         && let Err(fault) = input.finish()
     {
-        return Identity::Foreign(fault.message());
+        return unreadable(&fault);
     }
-    if let Some(what_it_is) = foreign::explain(&head) {
+    if let Some(what_it_is) = foreign::recognise(&name, &head) {
         return Identity::Foreign(what_it_is);
     }
     if source.plain_name().ends_with(".zip") && zip::has_directory(source) {
@@ -87,9 +96,13 @@ fn identify_by_content(source: &Arc<Source>, layers_left: usize) -> Identity {
         return Identity::Data(format, source.clone());
     }
     match input.finish() {
-        Ok(()) => Identity::Foreign(describe_unknown(&head)),
-        Err(fault) => Identity::Foreign(fault.message()),
+        Ok(()) => Identity::Foreign(foreign::describe(&source.plain_name(), &head)),
+        Err(fault) => unreadable(&fault),
     }
+}
+
+fn unreadable(fault: &Fault) -> Identity {
+    Identity::Foreign(Foreign { why: fault.message(), holds: Holds::Unreadable })
 }
 
 /// The format whose records turn up after a start that is damaged.
@@ -109,17 +122,4 @@ fn format_behind_damage(input: &mut Input, head: &[u8]) -> Option<&'static dyn F
     }
     let mut plausible = FORMATS.iter().filter(|format| !has_data_name || format.is_named(&name));
     plausible.find(|format| format.recognise_damaged(input, DEEP_REACH)).copied()
-}
-
-fn describe_unknown(head: &[u8]) -> Message {
-    if head.len() < 16 {
-        msg!("It has only {0} bytes, too few for a record. Download it again.", head.len())
-    } else if is_text(head) {
-        msg!("It is a text file, not image data. It starts: {0}", preview(&head[..head.len().min(40)]))
-    } else {
-        msg!(
-            "It is in no format that Glyphscope reads, or its header is damaged. It starts: {0}",
-            preview(head)
-        )
-    }
 }

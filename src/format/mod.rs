@@ -31,11 +31,12 @@ mod rows_of_pixels;
 mod scan;
 mod text;
 pub mod tfrecord;
+mod unread_formats;
 
-pub use foreign::error_page;
+pub use foreign::{error_page, is_named_like_list};
 pub use given_shape::GivenShape;
-pub use identify::{FORMATS, identify, is_named_like_data, is_named_like_picture, is_picture_format};
-pub use opener::{Format, Identity, Opening, SetAside};
+pub use identify::{FORMATS, identify, is_named_like_any_data, is_named_like_picture, is_picture_format};
+pub use opener::{Foreign, Format, Holds, Identity, Opening, SetAside};
 pub use options::ReadingOptions;
 pub use plan::{ClassNames, NamesFolder, PartPlan};
 pub use reader::{Decoded, Details, Place, Reader, RecordBytes, RecordStream};

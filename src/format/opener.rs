@@ -33,8 +33,38 @@ pub enum Identity {
     /// The source is the unpacked one, if the file was compressed.
     Data(&'static dyn Format, Arc<Source>),
     Zip(Arc<Source>),
-    /// Nothing that can be opened, for this reason.
-    Foreign(Message),
+    /// Nothing that can be opened.
+    Foreign(Foreign),
+}
+
+/// A file of no format that is read.
+pub struct Foreign {
+    /// What it is, and what to do about it.
+    pub why: Message,
+    pub holds: Holds,
+}
+
+/// What a [`Foreign`] file seems to hold, by its content.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    /// Other files, as a tar archive does, or records of samples.
+    Samples,
+    /// Arrays or tables, which may be samples or labels.
+    Arrays,
+    /// One image.
+    Picture,
+    /// Text that names image files or describes what is in them.
+    Annotations,
+    /// Any other table or list, which may be one of labels.
+    List,
+    /// Other text, a document or a program.
+    NoData,
+    /// Nothing, or an error page: what a failed download leaves.
+    FailedDownload,
+    /// Its bytes cannot be had.
+    Unreadable,
+    /// Bytes of no known kind.
+    Unknown,
 }
 
 /// What formats may look at while they open their files, and where they leave the results.

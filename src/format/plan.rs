@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::reader::Reader;
 use super::scan::{Scan, ScanBatch};
-use crate::model::{Decision, Message, PartColumn, Result, Split, Topic};
+use crate::model::{Decision, Message, PartColumn, Result, Split, Topic, msg};
 use crate::source::Source;
 use crate::system::Progress;
 
@@ -55,17 +55,21 @@ impl PartPlan {
     /// A part that is named after the reader's first file.
     pub fn new(format: &'static str, reader: impl Reader + 'static) -> Self {
         let file = reader.files()[0].clone();
+        let names = file.names();
+        let name_with_split = names.iter().find(|name| Split::from_name(name).is_some());
+        let split_decision = name_with_split
+            .map(|name| Decision { topic: Topic::Split, origin: msg!("the name “{0}”", name) });
         Self {
             format,
             reader: Box::new(reader),
             path: file.path.clone(),
             name: file.name(),
             label_file: None,
-            split: Split::from_names(&file.names()),
+            split: Split::from_names(&names),
             columns: Vec::new(),
             names_folder: Some(NamesFolder::new(file.folder().to_owned())),
             class_names: None,
-            decisions: Vec::new(),
+            decisions: split_decision.into_iter().collect(),
             has_white_paper: false,
         }
     }

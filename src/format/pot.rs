@@ -121,7 +121,11 @@ impl Format for Pot {
 
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {
         for file in files {
-            opening.plans.push(casia::plan(self.name(), PotReader { file: file.clone() }));
+            opening.plans.push(casia::plan(
+                self.name(),
+                PotReader { file: file.clone() },
+                msg!("the pen strokes, which are drawn"),
+            ));
         }
     }
 }

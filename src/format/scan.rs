@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::encoded::Header;
 use super::layout::{PixelLayout, ValueRange, record_changed};
 use crate::model::{
     Decision, Entry, EntryKind, Error, Finding, FindingKind, Label, Message, PartColumn, Result, SampleId,
@@ -249,6 +250,22 @@ impl<'a> Scan<'a> {
     pub fn scale(&mut self, range: ValueRange) {
         self.info.layout.scaled = Some(range);
         self.note(range.note());
+    }
+
+    /// Says what reading an image file changes or leaves out. `path` is the file that holds it.
+    pub fn picture_header(&mut self, path: &Path, header: &Header) {
+        if header.has_deep_values {
+            self.scale(ValueRange::SIXTEEN_BITS);
+        }
+        if header.is_turned() {
+            self.decide(Topic::Orientation, msg!("the EXIF tags of the images"));
+        }
+        if header.has_more_frames {
+            let why = msg!(
+                "It has several pages or frames, and only the first is read. Save each as a file of its own."
+            );
+            self.report(Finding::new(FindingKind::Unused, path, why));
+        }
     }
 
     pub fn doubt_last(&mut self) {

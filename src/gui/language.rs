@@ -73,6 +73,7 @@ pub fn control_name(option: OptionName) -> String {
         OptionName::Grey => t!("Colour to grey"),
         OptionName::Rescale => t!("Rescale what is not bytes"),
         OptionName::KeepDoubtful => t!("Keep doubtful samples"),
+        OptionName::IgnoreUnusedLabels => t!("Ignore unused labels"),
         OptionName::Labels => t!("Label map"),
         OptionName::SkipUnlisted => t!("Leave out labels that it lacks"),
         OptionName::SkipLostMarks => t!("Export without these marks"),

@@ -37,6 +37,8 @@ pub enum OptionName {
     Rescale,
     /// Write doubtful samples too.
     KeepDoubtful,
+    /// Export although a likely source of labels went unused.
+    IgnoreUnusedLabels,
     /// The label map to reuse.
     Labels,
     /// Leave out what the label map lacks.
@@ -75,6 +77,7 @@ impl OptionName {
             Self::Grey => ("grey", None),
             Self::Rescale => ("rescale", None),
             Self::KeepDoubtful => ("keep_doubtful", None),
+            Self::IgnoreUnusedLabels => ("ignore_unused_labels", None),
             Self::Labels => ("labels", None),
             Self::SkipUnlisted => ("skip_unlisted", None),
             Self::SkipLostMarks => ("skip_lost_marks", None),

@@ -24,7 +24,8 @@ fn each_foreign_file_is_explained() {
     for (bytes, what, advice) in cases {
         for (path, file) in [("a.gnt", bytes), ("a.gz", &gzip(bytes)), ("a.zip", &zip(&[("b.gnt", bytes)]))] {
             let sandbox = Sandbox::with(path, file);
-            sandbox.info(path).exits(2).finds(&["unreadable"]).says(path).says(what).says(advice);
+            let kind = if ["ALZ", "RAR", "MPF", "tar"].contains(&what) { "unused" } else { "unreadable" };
+            sandbox.info(path).exits(2).finds(&[kind]).says(path).says(what).says(advice);
         }
     }
 }

@@ -6,6 +6,7 @@ mod fixtures;
 mod server;
 mod support;
 
+mod accounting;
 mod binfile;
 mod casia;
 mod checks;
@@ -15,6 +16,7 @@ mod containers;
 mod foreign;
 mod idx;
 mod idx_pairs;
+mod image_files;
 mod limits;
 mod numpy;
 mod pictures;

@@ -1,188 +1,191 @@
-//! The one place that decides what becomes of each listed file.
+//! The one place that accounts for each listed file.
 //!
-//! Listing and identifying drop nothing, and formats only say which files they use. Here every file
-//! gets a [`Fate`]. One that nothing claimed is passed over with a reason, so none can vanish.
+//! Listing and identifying drop nothing, and formats only say which files they use. Here every other
+//! file gets a [`Fate`] and is passed over with a reason, so none can vanish.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fate::{self, Fate, FileUses};
+use super::grouping::{Group, group};
 use super::inventory::{FoundFile, Inventory};
+use super::name_hints::NameHints;
 use crate::dataset::passed_over::PassedOver;
-use crate::format::{self, PartPlan, SetAside};
-use crate::model::{Finding, Message, file_name, msg};
-use crate::source::Skip;
+use crate::format::export_layout::SUMMARY_FILE;
+use crate::format::{self, SetAside};
+use crate::model::{Finding, FindingKind, Message, msg};
 
 /// How many files are explained when a path holds no data at all.
 const EXPLAINED_STRAYS: usize = 10;
+/// More pictures than this beside other data are no plots.
+const MOST_PLOTS: usize = 20;
 
 /// What the user is told about the files.
 #[derive(Default)]
 pub struct Account {
     pub passed_over: Vec<PassedOver>,
     pub findings: Vec<Finding>,
+    /// Those of `findings` that are about a likely source of labels.
+    pub unused_labels: Vec<Finding>,
+    /// Findings that count only if the scan shows that some part has no labels.
+    pub possible_labels: Vec<Finding>,
     pub notes: Vec<Message>,
 }
 
-/// What the formats and the search for class names made of the files.
-pub struct FileUses<'a> {
-    /// The files that give samples, labels or class names.
-    used: FxHashSet<&'a Path>,
-    set_aside: &'a [(PathBuf, SetAside)],
-    why_set_aside: FxHashMap<&'a Path, &'a SetAside>,
+/// The files that are not used, by their fate and reason, in the order in which each was first met.
+#[derive(Default)]
+struct Leftovers<'a> {
+    kinds: Vec<(Fate, Message, Vec<&'a Path>)>,
+    positions: FxHashMap<(Fate, String), usize>,
 }
 
-impl<'a> FileUses<'a> {
-    pub fn new(
-        plans: &'a [PartPlan],
-        name_files: &'a [PathBuf],
-        set_aside: &'a [(PathBuf, SetAside)],
-    ) -> Self {
-        let of_parts = plans.iter().flat_map(PartPlan::files).map(|file| file.path.as_path());
-        Self {
-            used: of_parts.chain(name_files.iter().map(PathBuf::as_path)).collect(),
-            set_aside,
-            why_set_aside: set_aside.iter().map(|(path, why)| (path.as_path(), why)).collect(),
+impl<'a> Leftovers<'a> {
+    fn add(&mut self, path: &'a Path, (fate, why): (Fate, Message)) {
+        let position = *self.positions.entry((fate, why.to_string())).or_insert(self.kinds.len());
+        if position == self.kinds.len() {
+            self.kinds.push((fate, why, Vec::new()));
         }
+        self.kinds[position].2.push(path);
     }
-}
 
-enum Fate {
-    /// It gives samples, labels or class names.
-    Used,
-    /// Its content is used from another file, or under another name.
-    Copy(Message),
-    /// Hidden files and the like, which nobody would miss.
-    Clutter(Message),
-    /// A picture beside files of many samples.
-    Picture(Message),
-    /// Nothing suggests that it holds samples or labels.
-    Stray(Message),
-    /// The user would expect it to be used. That is an error finding.
-    Lost(Message),
+    fn count(&self, wanted: Fate) -> usize {
+        self.kinds.iter().filter(|(fate, ..)| *fate == wanted).map(|(.., files)| files.len()).sum()
+    }
 }
 
 impl Account {
-    pub fn settle(&mut self, inventories: &[Inventory], uses: FileUses) {
+    pub fn settle(&mut self, inventories: &[Inventory], uses: &FileUses) {
+        let mut settled = FxHashSet::default();
         for inventory in inventories {
-            self.settle_inventory(inventory, &uses);
+            let earlier_findings = self.findings.len();
+            let leftovers = self.sort_files(inventory, uses);
+            settled.extend(leftovers.kinds.iter().flat_map(|(.., files)| files).copied());
+            self.report(&leftovers, &inventory.root);
+            if self.findings.len() == earlier_findings && leftovers.count(Fate::Copy) == 0 {
+                self.explain_if_empty(inventory, uses);
+            }
         }
         // A format may also have looked at files that were not listed, such as a pair's other half.
-        let mut reported: FxHashSet<PathBuf> =
-            self.findings.iter().map(|finding| finding.path.clone()).collect();
+        let mut neighbours = Leftovers::default();
         for (path, why) in uses.set_aside {
-            if let SetAside::Unusable(why) = why
-                && reported.insert(path.clone())
+            if matches!(why, SetAside::Unusable(_) | SetAside::UnusedLabels(_) | SetAside::UnusedSamples(_))
+                && !uses.is_used(path)
+                && settled.insert(path)
+                && let Some(fate) = uses.given_by_format(path)
             {
-                self.pass_over(path, why);
-                self.findings.push(Finding::unreadable(path, why.clone()));
+                neighbours.add(path, fate);
             }
         }
+        self.report(&neighbours, Path::new(""));
     }
 
-    fn settle_inventory(&mut self, inventory: &Inventory, uses: &FileUses) {
-        let earlier_findings = self.findings.len();
-        let mut strays = Vec::new();
-        let mut pictures = 0usize;
-        let mut has_data = false;
+    fn sort_files<'a>(&mut self, inventory: &'a Inventory, uses: &FileUses) -> Leftovers<'a> {
+        let exports = export_folders(inventory);
+        let mut leftovers = Leftovers::default();
         for file in &inventory.files {
-            let (path, fate) = match file {
-                FoundFile::Zip(damage) => {
-                    self.findings.extend(damage.iter().cloned());
-                    continue;
+            match file {
+                FoundFile::Zip(damage) => self.findings.extend(damage.iter().cloned()),
+                FoundFile::Data(_, file) | FoundFile::Foreign(file, _) if uses.is_used(&file.path) => {}
+                FoundFile::Data(format, file) => {
+                    let fate = uses.given_by_format(&file.path).unwrap_or_else(|| fate::of_data(*format));
+                    leftovers.add(&file.path, fate);
                 }
-                FoundFile::Data(format, source) => (&source.path, fate_of_data(&source.path, *format, uses)),
-                FoundFile::Foreign(source, _) if uses.used.contains(source.path.as_path()) => continue,
-                FoundFile::Foreign(source, why) => {
-                    (&source.path, fate_of_foreign(&source.path, why, inventory))
+                FoundFile::Foreign(file, foreign) => {
+                    let fate = uses.given_by_format(&file.path);
+                    leftovers.add(
+                        &file.path,
+                        fate.unwrap_or_else(|| fate::of_foreign(file, foreign, uses, &exports)),
+                    );
                 }
-                FoundFile::Skipped(path, skip) => (path, fate_of_skipped(path, skip, inventory)),
-            };
-            has_data |= matches!(file, FoundFile::Data(..)) || matches!(fate, Fate::Copy(_));
-            match &fate {
-                Fate::Used => continue,
-                Fate::Copy(_) | Fate::Clutter(_) => {}
-                Fate::Picture(_) => pictures += 1,
-                Fate::Stray(why) => strays.push((path, why.clone())),
-                Fate::Lost(why) => self.findings.push(Finding::unreadable(path, why.clone())),
+                FoundFile::Skipped(path, skip) => {
+                    leftovers.add(path, fate::of_skipped(path, skip, &inventory.root))
+                }
             }
-            let (Fate::Copy(why)
-            | Fate::Clutter(why)
-            | Fate::Picture(why)
-            | Fate::Stray(why)
-            | Fate::Lost(why)) = &fate
-            else {
-                continue;
-            };
-            self.pass_over(path, why);
         }
+        leftovers
+    }
 
-        if pictures > 0 {
+    fn report(&mut self, leftovers: &Leftovers, root: &Path) {
+        let pictures = leftovers.count(Fate::Picture);
+        if (1..=MOST_PLOTS).contains(&pictures) {
             self.notes.push(msg!(
                 "{0}: {1} image files beside the data were passed over. Open their own folder to see them.",
-                &inventory.root,
+                root,
                 pictures
             ));
         }
-        // Strays are explained only if there is nothing else to say about the path.
-        if !has_data && self.findings.len() == earlier_findings {
-            self.findings
-                .push(Finding::unreadable(&inventory.root, msg!("It holds no data that Glyphscope reads.")));
-            let explained = strays.into_iter().take(EXPLAINED_STRAYS);
-            self.findings.extend(explained.map(|(path, why)| Finding::unreadable(path, why)));
+        for (fate, why, files) in &leftovers.kinds {
+            if *fate == Fate::Lost {
+                files.iter().for_each(|file| self.report_lost(file, why));
+            }
+            for group in group(files) {
+                let count = group.files.len();
+                self.passed_over.push(PassedOver { path: group.path.to_owned(), reason: why.clone(), count });
+                match fate {
+                    Fate::Picture if pictures > MOST_PLOTS => self.findings.push(unused(&group, why)),
+                    Fate::UnusedSamples => self.findings.push(unused(&group, why)),
+                    Fate::UnusedLabels => {
+                        self.findings.push(unused(&group, why));
+                        self.unused_labels.push(unused(&group, why));
+                    }
+                    Fate::PossibleLabels => self.possible_labels.push(unused(&group, why)),
+                    Fate::Copy | Fate::Clutter | Fate::Stray | Fate::Picture | Fate::Lost => {}
+                }
+            }
         }
     }
 
-    /// Neighbours that are passed over for one reason share a row, which names their folder.
-    fn pass_over(&mut self, path: &Path, reason: &Message) {
-        if let Some(last) = self.passed_over.last_mut()
-            && last.reason == *reason
-            && let Some(folder) = path.parent()
-            && (if last.count == 1 { last.path.parent() } else { Some(last.path.as_path()) }) == Some(folder)
+    fn report_lost(&mut self, path: &Path, why: &Message) {
+        let (finding, name) = (Finding::unreadable(path, why.clone()), NameHints::of(path));
+        let is_picture = format::is_named_like_picture(&name.plain);
+        if name.suggests_labels() && !is_picture || format::is_named_like_list(&name.plain) {
+            self.unused_labels.push(finding.clone());
+        }
+        self.findings.push(finding);
+    }
+
+    /// Strays are explained only if there is nothing else to say about the path.
+    fn explain_if_empty(&mut self, inventory: &Inventory, uses: &FileUses) {
+        let mut strays = Vec::new();
+        for file in &inventory.files {
+            match file {
+                FoundFile::Data(..) => return,
+                FoundFile::Foreign(file, _) if uses.is_used(&file.path) => return,
+                FoundFile::Foreign(file, foreign) if strays.len() < EXPLAINED_STRAYS => {
+                    strays.push(Finding::unreadable(&file.path, foreign.why.clone()));
+                }
+                _ => {}
+            }
+        }
+        self.findings
+            .push(Finding::unreadable(&inventory.root, msg!("It holds no data that Glyphscope reads.")));
+        self.findings.extend(strays);
+    }
+}
+
+/// The folders that hold one of our own exports.
+fn export_folders(inventory: &Inventory) -> FxHashSet<&Path> {
+    let mut folders = FxHashSet::default();
+    for file in &inventory.files {
+        if let FoundFile::Foreign(file, _) = file
+            && file.path.ends_with(SUMMARY_FILE)
         {
-            *last = PassedOver { path: folder.to_owned(), reason: reason.clone(), count: last.count + 1 };
-            return;
+            folders.insert(file.folder());
         }
-        self.passed_over.push(PassedOver { path: path.to_owned(), reason: reason.clone(), count: 1 });
     }
+    folders
 }
 
-fn fate_of_data(path: &Path, format: &dyn format::Format, uses: &FileUses) -> Fate {
-    if uses.used.contains(path) {
-        return Fate::Used;
-    }
-    match uses.why_set_aside.get(path) {
-        Some(SetAside::CopyOf(original)) => Fate::Copy(msg!("It is a copy of {0}.", original)),
-        Some(SetAside::Stray(why)) => Fate::Stray(why.clone()),
-        Some(SetAside::Unusable(why) | SetAside::UnusedSamples(why) | SetAside::UnusedLabels(why)) => {
-            Fate::Lost(why.clone())
-        }
-        None if format::is_picture_format(format) => {
-            Fate::Picture(msg!("It is a picture beside other data."))
-        }
-        None => Fate::Stray(msg!("No file of images takes its labels from it.")),
-    }
-}
-
-fn fate_of_foreign(path: &Path, why: &Message, inventory: &Inventory) -> Fate {
-    if path == inventory.root || format::is_named_like_data(&plain_name(path)) {
-        Fate::Lost(why.clone())
-    } else {
-        Fate::Stray(why.clone())
-    }
-}
-
-fn fate_of_skipped(path: &Path, skip: &Skip, inventory: &Inventory) -> Fate {
-    match skip {
-        Skip::Clutter => Fate::Clutter(msg!("It is hidden, or an unfinished export.")),
-        Skip::Loop => Fate::Clutter(msg!("It is a link to a folder above it.")),
-        Skip::Repeat => Fate::Copy(msg!("It is open already.")),
-        Skip::NotAFile(why) if format::is_named_like_picture(&plain_name(path)) => Fate::Lost(why.clone()),
-        Skip::NotAFile(why) => fate_of_foreign(path, why, inventory),
-        Skip::Unreadable(why) => Fate::Lost(why.clone()),
-    }
-}
-
-fn plain_name(path: &Path) -> String {
-    file_name::without_compression(&path.file_name().unwrap_or_default().to_string_lossy()).to_lowercase()
+fn unused(group: &Group, why: &Message) -> Finding {
+    let message = match group.files[..] {
+        [first, _, ..] => msg!(
+            "{0} files in it are not used. The first is {1}: {2}",
+            group.files.len(),
+            first.strip_prefix(group.path).unwrap_or(first),
+            why.clone()
+        ),
+        _ => why.clone(),
+    };
+    Finding::new(FindingKind::Unused, group.path, message)
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::account::{Account, FileUses};
+use super::account::Account;
+use super::fate::FileUses;
 use super::inventory::Inventory;
 use super::options::OpenOptions;
 use super::{class_names, fetch, names_file};
@@ -64,7 +65,7 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
         }
         None => names_file::find_and_apply(&mut plans, &listing, &mut notes),
     };
-    account.settle(&inventories, FileUses::new(&plans, &name_files, &set_aside));
+    account.settle(&inventories, &FileUses::new(&plans, &name_files, &set_aside, &options.reading));
     account.findings.extend(findings);
     account.notes.extend(notes);
     Ok(Discovery { sources, plans, account })

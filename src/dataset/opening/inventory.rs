@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::format::{self, Format, Identity};
+use crate::format::{self, Foreign, Format, Identity};
 use crate::model::{Finding, Message, Result, limits, msg};
 use crate::source::{Listed, Listing, Skip, Source, zip};
 use crate::system::Progress;
@@ -23,7 +23,7 @@ pub enum FoundFile {
     /// A zip, with whatever is wrong with it as a whole.
     Zip(Vec<Finding>),
     /// A file of no such format, and what it is instead.
-    Foreign(Arc<Source>, Message),
+    Foreign(Arc<Source>, Foreign),
     /// A name that gives no bytes to look at.
     Skipped(PathBuf, Skip),
 }

@@ -6,8 +6,11 @@
 mod account;
 mod class_names;
 mod discover;
+mod fate;
 mod fetch;
+mod grouping;
 mod inventory;
+mod name_hints;
 mod names_file;
 mod open;
 mod options;

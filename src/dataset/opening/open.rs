@@ -36,6 +36,7 @@ impl Dataset {
             reading: options.reading.clone(),
             notes: found.account.notes,
             passed_over: found.account.passed_over.into(),
+            unused_labels: found.account.unused_labels.into(),
             ..Index::default()
         };
         index.findings.extend(found.account.findings);
@@ -54,6 +55,7 @@ impl Dataset {
             watch(Self::new(index));
             return Err(error);
         }
+        index.report_if_labels_lack(found.account.possible_labels);
         index.is_complete = true;
         Ok(Self::new(index))
     }

@@ -65,13 +65,13 @@ fn find_neighbours(
             Identity::Data(_, unpacked) => {
                 neighbours.extend(ArrayFile::read(format, &unpacked, Origin::Neighbour, false));
             }
-            Identity::Foreign(why) => {
+            Identity::Foreign(foreign) => {
                 // An error page under the name of the label file explains why there are no labels.
                 let split = Split::from_name(&source.name());
                 if (format.is_named)(&source.plain_name())
                     && opened.iter().any(|file| file.name.split == split)
                 {
-                    opening.set_aside(&source, SetAside::Unusable(why));
+                    opening.set_aside(&source, SetAside::Unusable(foreign.why));
                 }
             }
             Identity::Zip(npz) => {

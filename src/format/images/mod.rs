@@ -23,11 +23,11 @@ impl Format for Images {
     }
 
     fn is_named(&self, name: &str) -> bool {
-        [".png", ".jpg", ".jpeg", ".bmp"].iter().any(|suffix| name.ends_with(suffix))
+        encoded::is_named(name)
     }
 
     fn recognise(&self, input: &mut Input) -> bool {
-        encoded::has_signature(input.bytes(0, 16))
+        encoded::has_signature(input.bytes(0, 32))
     }
 
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {

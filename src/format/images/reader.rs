@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::format::layout::{PixelLayout, ValueRange};
-use crate::format::reader::{Decoded, Place, Reader, RecordBytes, RecordStream};
+use crate::format::layout::PixelLayout;
+use crate::format::reader::{Decoded, Place, Reader, RecordBytes, RecordStream, Version1Reading};
 use crate::format::scan::{Found, Scan};
 use crate::format::{encoded, foreign};
 use crate::model::{Entry, Error, Label, Result, limits};
@@ -42,9 +42,7 @@ impl Reader for ImageReader {
             let length = file.size_hint().unwrap_or(0);
             let found = match read_header(file, length) {
                 Ok(header) => {
-                    if header.has_deep_values {
-                        scan.scale(ValueRange::SIXTEEN_BITS);
-                    }
+                    scan.picture_header(&file.path, &header);
                     let label = match (&self.labels, transcripts.get(&file.path)) {
                         (ImageLabels::Class(label), _) => label.clone(),
                         (_, Some(transcript)) => Label::line(transcript),
@@ -64,6 +62,10 @@ impl Reader for ImageReader {
 
     fn decode(&self, record: &[u8], _entry: &Entry, _layout: &PixelLayout) -> Decoded {
         encoded::decode(record)
+    }
+
+    fn version_1_reading(&self, record: &[u8], _entry: &Entry, _layout: &PixelLayout) -> Version1Reading {
+        Version1Reading { image: encoded::version_1_image(record), labels: Vec::new() }
     }
 
     fn read(&self, entries: &[Entry], out: &mut RecordBytes) -> Result<()> {

@@ -124,6 +124,12 @@ impl ExportForm {
             let text = t!("Apply the review: {0} rejected, {1} relabelled", rejected, relabelled);
             ui.checkbox(&mut self.applies_review, text);
         }
+        if !scene.dataset().unused_labels().is_empty() {
+            ui.checkbox(
+                &mut self.controls.ignore_unused_labels,
+                control_name(OptionName::IgnoreUnusedLabels),
+            );
+        }
     }
 
     fn format_row(&mut self, ui: &mut Ui) {

@@ -1,0 +1,175 @@
+//! What becomes of one listed file.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::name_hints::NameHints;
+use crate::format::export_layout::{LABELS_FILE, MANIFEST, SUMMARY_FILE};
+use crate::format::{self, Foreign, Holds, PartPlan, ReadingOptions, SetAside};
+use crate::model::{Message, msg};
+use crate::source::{Skip, Source};
+
+/// A file of no known kind seems to hold samples if it is this large.
+const LARGE_FILE_BYTES: u64 = 1 << 20;
+
+/// What a file that is not used means to the user.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fate {
+    /// Its content is used from another file, or under another name.
+    Copy,
+    /// Hidden files and the like, which nobody would miss.
+    Clutter,
+    /// Nothing suggests that it holds samples or labels.
+    Stray,
+    /// A picture away from any that are samples. A few are plots, and many are an `unused` finding.
+    Picture,
+    /// It may hold labels. That is an `unused` finding if some part has none.
+    PossibleLabels,
+    /// An `unused` finding.
+    UnusedSamples,
+    /// An `unused` finding, which stops an export of unlabelled samples.
+    UnusedLabels,
+    /// It should have been data, and is damaged or a failed download. That is an `unreadable` finding.
+    Lost,
+}
+
+/// What the formats and the search for class names made of the files.
+pub struct FileUses<'a> {
+    /// The files that give samples, labels or class names.
+    used: FxHashSet<&'a Path>,
+    pub set_aside: &'a [(PathBuf, SetAside)],
+    why_set_aside: FxHashMap<&'a Path, &'a SetAside>,
+    /// The folders whose pictures are samples.
+    picture_folders: FxHashSet<&'a Path>,
+    /// Whether the user has said where the labels are.
+    are_labels_chosen: bool,
+}
+
+impl<'a> FileUses<'a> {
+    pub fn new(
+        plans: &'a [PartPlan],
+        name_files: &'a [PathBuf],
+        set_aside: &'a [(PathBuf, SetAside)],
+        options: &ReadingOptions,
+    ) -> Self {
+        let of_parts = plans.iter().flat_map(PartPlan::files).map(|file| file.path.as_path());
+        let first_files = plans.iter().filter_map(|plan| plan.files().next());
+        let pictures = first_files.filter(|file| format::is_named_like_picture(&file.plain_name()));
+        Self {
+            used: of_parts.chain(name_files.iter().map(PathBuf::as_path)).collect(),
+            set_aside,
+            why_set_aside: set_aside.iter().map(|(path, why)| (path.as_path(), why)).collect(),
+            picture_folders: pictures.map(|file| file.folder()).collect(),
+            are_labels_chosen: options.label_file.is_some() || options.label_pattern.is_some(),
+        }
+    }
+
+    pub fn is_used(&self, path: &Path) -> bool {
+        self.used.contains(path)
+    }
+
+    /// The fate of a file that a format has left out, and the reason.
+    pub fn given_by_format(&self, path: &Path) -> Option<(Fate, Message)> {
+        Some(match self.why_set_aside.get(path)? {
+            SetAside::CopyOf(original) => (Fate::Copy, msg!("It is a copy of {0}.", original)),
+            SetAside::Stray(why) => (Fate::Stray, why.clone()),
+            SetAside::Unusable(why) => (Fate::Lost, why.clone()),
+            SetAside::UnusedSamples(why) => (Fate::UnusedSamples, why.clone()),
+            SetAside::UnusedLabels(why) => (Fate::UnusedLabels, why.clone()),
+        })
+    }
+}
+
+/// For a file of a format that is read, which that format did not mention.
+pub fn of_data(format: &dyn format::Format) -> (Fate, Message) {
+    if format::is_picture_format(format) {
+        (Fate::Picture, msg!("It is a picture beside other data. Open its own folder to see it."))
+    } else {
+        (Fate::Stray, msg!("No file of images takes its labels from it."))
+    }
+}
+
+/// `exports` are the folders that hold a summary of one of our own exports.
+pub fn of_foreign(
+    file: &Source,
+    foreign: &Foreign,
+    uses: &FileUses,
+    exports: &FxHashSet<&Path>,
+) -> (Fate, Message) {
+    let name = NameHints::of(&file.path);
+    let is_expected = file.was_named() || format::is_named_like_any_data(&name.plain);
+    let describes_export = exports.contains(file.folder())
+        && [LABELS_FILE, MANIFEST, SUMMARY_FILE].contains(&name.plain.as_str());
+    if !file.was_named()
+        && (describes_export || name.is_paperwork())
+        && !is_data_whatever_its_name(foreign, &name)
+    {
+        return (Fate::Stray, msg!("It describes the data or the work on it."));
+    }
+    if !file.was_named() && name.is_model_or_media() && !name.has_split() {
+        return (Fate::Stray, msg!("It is named like a trained model, a program or a media file."));
+    }
+    let fate = match foreign.holds {
+        Holds::Unreadable => Fate::Lost,
+        Holds::FailedDownload | Holds::NoData | Holds::Unknown if is_expected => Fate::Lost,
+        // An empty list is often meant. A web page in place of a list never is.
+        Holds::FailedDownload if format::is_named_like_list(&name.plain) && file.stored_size() > 2 => {
+            Fate::Lost
+        }
+        Holds::Unknown
+            if name.has_split() || name.suggests_labels() || file.stored_size() >= LARGE_FILE_BYTES =>
+        {
+            let why = msg!(
+                "It is in no format that Glyphscope reads. If it holds data, save that as NumPy arrays or as images."
+            );
+            return (unused(&name), why);
+        }
+        Holds::NoData if name.suggests_labels() && !name.plain.contains('.') => Fate::PossibleLabels,
+        Holds::FailedDownload | Holds::NoData | Holds::Unknown => {
+            // One reason for all, so that they share a row.
+            return (Fate::Stray, msg!("Nothing suggests that it holds samples or labels."));
+        }
+        Holds::Samples => unused(&name),
+        Holds::Picture if file.was_named() || uses.picture_folders.contains(file.folder()) => {
+            Fate::UnusedSamples
+        }
+        Holds::Picture => Fate::Picture,
+        Holds::Arrays | Holds::Annotations | Holds::List if file.was_named() => Fate::UnusedLabels,
+        Holds::Arrays if name.suggests_class_names() => Fate::PossibleLabels,
+        Holds::Arrays => Fate::UnusedLabels,
+        Holds::Annotations if !uses.picture_folders.is_empty() && !uses.are_labels_chosen => {
+            Fate::UnusedLabels
+        }
+        Holds::Annotations | Holds::List => Fate::PossibleLabels,
+    };
+    (fate, foreign.why.clone())
+}
+
+/// `notes.tar` is an archive, and `review.gnt` should be a GNT file. `lock.mdb` holds nothing.
+fn is_data_whatever_its_name(foreign: &Foreign, name: &NameHints) -> bool {
+    matches!(foreign.holds, Holds::Samples | Holds::Arrays)
+        || format::is_named_like_any_data(&name.plain) && name.plain != "lock.mdb"
+}
+
+fn unused(name: &NameHints) -> Fate {
+    if name.suggests_labels() { Fate::UnusedLabels } else { Fate::UnusedSamples }
+}
+
+/// `root` is the path that the user gave.
+pub fn of_skipped(path: &Path, skip: &Skip, root: &Path) -> (Fate, Message) {
+    match skip {
+        Skip::Clutter => (Fate::Clutter, msg!("It is hidden, or an unfinished export.")),
+        Skip::Loop => (Fate::Clutter, msg!("It is a link to a folder above it.")),
+        Skip::Repeat => (Fate::Copy, msg!("It is open already.")),
+        Skip::NotAFile(why) => {
+            let name = NameHints::of(path);
+            let is_expected = path == root
+                || format::is_named_like_any_data(&name.plain)
+                || format::is_named_like_picture(&name.plain)
+                || name.suggests_labels();
+            (if is_expected { Fate::Lost } else { Fate::Stray }, why.clone())
+        }
+        Skip::Unreadable(why) => (Fate::Lost, why.clone()),
+    }
+}
