@@ -17,8 +17,8 @@ pub struct Size {
 }
 
 impl Size {
-    /// The longest side at which an RGBA image stays within the limit.
-    pub const LONGEST: usize = (limits::IMAGE_BYTES / 4).isqrt();
+    /// The longest side that an export resizes to.
+    pub const LONGEST: usize = limits::RESIZED_SIDE;
 
     pub(super) fn is_within_limits(self) -> bool {
         let allowed = 1..=Self::LONGEST;

@@ -71,7 +71,7 @@ impl<const HEADER: usize> Gnt<HEADER> {
     }
 
     fn is_possible_length(length: u64) -> bool {
-        length > HEADER as u64 && length <= (HEADER + limits::IMAGE_BYTES) as u64
+        length > HEADER as u64 && length <= limits::RECORD_BYTES
     }
 
     /// Whether the last few bytes of a file start like a header. They may instead be pixels that an

@@ -272,6 +272,11 @@ impl<'a> Scan<'a> {
         self.batch.doubtful.push(self.entries.saturating_sub(1)..self.entries);
     }
 
+    /// Makes the samples so far doubtful, from the entry `first` on.
+    pub fn doubt_from(&mut self, first: u32) {
+        self.batch.doubtful.push(first.min(self.entries)..self.entries);
+    }
+
     /// Makes every sample so far doubtful.
     pub fn doubt_all(&mut self) {
         self.batch.doubtful.push(0..self.entries);

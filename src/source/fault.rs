@@ -9,6 +9,8 @@ use crate::model::{FindingKind, Message, limits, msg};
 pub enum Fault {
     /// A compressed stream stops before its end.
     Cut,
+    /// Zeros or other filler stand in for the stored bytes from this offset. The bytes end before it.
+    Filler(u64),
     /// The bytes are all there, and their checksum fails.
     Checksum,
     /// A compressed stream stops making sense.
@@ -28,6 +30,10 @@ impl Fault {
     pub fn message(&self) -> Message {
         match self {
             Self::Cut => msg!("The compressed stream is cut short. Download the file again."),
+            Self::Filler(offset) => msg!(
+                "Zeros or other filler start at stored byte {0}, as an unfinished download leaves them. Only what comes before is read. Download the file again.",
+                *offset
+            ),
             Self::Checksum => {
                 msg!("The checksum fails, so any sample may be wrong. Download the file again.")
             }
@@ -47,7 +53,7 @@ impl Fault {
 
     pub fn kind(&self) -> FindingKind {
         match self {
-            Self::Cut => FindingKind::Truncated,
+            Self::Cut | Self::Filler(_) => FindingKind::Truncated,
             Self::Checksum | Self::Corrupt => FindingKind::Checksum,
             _ => FindingKind::Unreadable,
         }

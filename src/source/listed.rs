@@ -27,7 +27,7 @@ impl Listed {
 pub enum Skip {
     /// It is hidden, or an unfinished export. A folder of this kind is not looked into.
     Clutter,
-    /// It was listed already, under this name or another.
+    /// It was listed already under this name.
     Repeat,
     /// It is a link to a folder above it.
     Loop,

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -15,16 +15,17 @@ use super::listed::{Listed, Skip, is_clutter, natural_order};
 use super::named::{Root, Source};
 use super::scratch::Scratch;
 use super::text_encoding::TextEncoding;
-use crate::model::{Error, Result, msg};
+use crate::model::{Error, Result, limits, msg};
 use crate::system::Progress;
 
-/// Lists the files of one dataset, each once.
+/// Lists the files of one dataset, each name once. A link is a name of its own, so a file that is
+/// linked into `train` and `test` is in both.
 pub struct Listing {
     /// The encoding of text files and of unflagged zip names, if the user has named one.
     pub encoding: Option<TextEncoding>,
     scratch: Arc<Scratch>,
     open_files: Arc<OpenFiles>,
-    /// The path without links of each file that has been listed.
+    /// The [full name](full_name) of each file that has been listed.
     seen: FxHashSet<PathBuf>,
     /// The names in each folder on disk that [`files_in`](Self::files_in) has looked into.
     disk_folders: Mutex<FxHashMap<PathBuf, Arc<[OsString]>>>,
@@ -55,6 +56,8 @@ impl Listing {
         let mut listed = Vec::new();
         // The folders above the current entry, without links. Resolving each file's path is slow.
         let mut real_folders: Vec<PathBuf> = Vec::new();
+        let mut visits: FxHashMap<PathBuf, usize> = FxHashMap::default();
+        let root_name = full_name(path);
         while let Some(entry) = entries.next() {
             progress.stop_if_cancelled()?;
             let entry = match entry {
@@ -66,7 +69,7 @@ impl Listing {
                     continue;
                 }
             };
-            let is_folder = entry.file_type().is_dir();
+            let is_folder = entry.file_type().is_dir() || entry.depth() == 0 && path.is_dir();
             if entry.depth() > 0 && is_clutter(&entry.file_name().to_string_lossy()) {
                 if is_folder {
                     entries.skip_current_dir();
@@ -74,36 +77,49 @@ impl Listing {
                 listed.push(Listed::Skipped(entry.into_path(), Skip::Clutter));
                 continue;
             }
+            if !is_folder {
+                let name = root_name.join(entry.path().strip_prefix(path).unwrap_or(entry.path()));
+                listed.push(self.list_file(entry, name, &root));
+                continue;
+            }
             real_folders.truncate(entry.depth());
             let real_path = match real_folders.last() {
                 Some(folder) if !entry.path_is_symlink() => folder.join(entry.file_name()),
                 _ => without_links(entry.path()),
             };
-            if is_folder {
-                real_folders.push(real_path);
+            let visits = visits.entry(real_path.clone()).or_default();
+            *visits += 1;
+            let skip = if real_folders.iter().any(|above| above.starts_with(&real_path)) {
+                Skip::Loop
+            } else if *visits > limits::PATHS_TO_FOLDER {
+                Skip::Unreadable(msg!(
+                    "Links lead to this folder by more than {0} paths, so it is not read again.",
+                    limits::PATHS_TO_FOLDER
+                ))
             } else {
-                listed.extend(self.list_file(entry, real_path, &root));
-            }
+                real_folders.push(real_path);
+                continue;
+            };
+            entries.skip_current_dir();
+            listed.push(Listed::Skipped(entry.into_path(), skip));
         }
         Ok(listed)
     }
 
-    /// `None` for a link to a folder that the user gave, which the walk goes on into.
-    fn list_file(&mut self, entry: DirEntry, real_path: PathBuf, root: &Arc<Root>) -> Option<Listed> {
+    fn list_file(&mut self, entry: DirEntry, full_name: PathBuf, root: &Arc<Root>) -> Listed {
         let skip = match fs::metadata(entry.path()) {
             Err(cause) => why_unreachable(entry.path(), &cause),
-            Ok(metadata) if metadata.is_dir() => return None,
             Ok(metadata) if !metadata.is_file() => {
                 Skip::NotAFile(msg!("It is a pipe or a device. Save the data to a file first."))
             }
             Ok(metadata) => {
-                if self.seen.insert(real_path) {
-                    return Some(Listed::File(self.disk_source(entry.path(), &metadata, root)));
+                if self.seen.insert(full_name) {
+                    return Listed::File(self.disk_source(entry.path(), &metadata, root));
                 }
                 Skip::Repeat
             }
         };
-        Some(Listed::Skipped(entry.into_path(), skip))
+        Listed::Skipped(entry.into_path(), skip)
     }
 
     /// One file, outside any walk.
@@ -167,6 +183,20 @@ impl Listing {
     fn disk_source(&self, path: &Path, metadata: &Metadata, root: &Arc<Root>) -> Arc<Source> {
         Source::new(path.to_owned(), root, DiskFile::new(path, metadata, &self.open_files))
     }
+}
+
+/// One spelling for each name: `set`, `./set/` and `../here/set` are the same. Links stay as they are.
+fn full_name(path: &Path) -> PathBuf {
+    let mut name = PathBuf::new();
+    let mut is_behind_link = false;
+    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        name.push(component);
+        is_behind_link = component != Component::ParentDir && (is_behind_link || name.is_symlink());
+        if !is_behind_link && name.has_root() {
+            name = without_links(&name);
+        }
+    }
+    name
 }
 
 fn without_links(path: &Path) -> PathBuf {

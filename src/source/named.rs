@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::codec::Codec;
 use super::fault::Fault;
 use super::packed::Packed;
 use super::scratch::Scratch;
 use super::storage::Storage;
-use super::unpack::Codec;
 use crate::model::file_name;
 
 /// One path that the user gave.
@@ -68,6 +68,11 @@ impl Source {
 
     pub fn is_packed(&self) -> bool {
         self.storage.is_packed()
+    }
+
+    /// Whether a checksum vouches for the bytes, as it does for all but a plain file.
+    pub fn has_checksum(&self) -> bool {
+        self.storage.open_file().is_none()
     }
 
     /// Whether [`read_at`](Self::read_at) would first have to unpack to scratch space.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::codec::Codec;
 use super::fault::Fault;
 use super::scratch::{Scratch, ScratchCopy};
 use super::storage::{ByteCounter, Storage, Stream};
-use super::unpack::{Codec, Unpacker};
+use super::unpack::{Unpacker, is_sound};
 
 pub struct Packed {
     stored: Arc<dyn Storage>,
@@ -59,6 +60,12 @@ impl Storage for Packed {
     }
 
     fn stream(&self, counter: &ByteCounter) -> Result<Stream, Fault> {
-        Ok(Box::new(Unpacker::new(self.stored.stream(counter)?, self.codec, counter)))
+        let (stored, codec) = (self.stored.clone(), self.codec);
+        let test_checksum = move || {
+            let counter = ByteCounter::default();
+            stored.stream(&counter).is_ok_and(|stream| is_sound(Unpacker::new(stream, codec, &counter)))
+        };
+        let unpacker = Unpacker::new(self.stored.stream(counter)?, codec, counter);
+        Ok(Box::new(unpacker.stopping_at_filler(0, test_checksum)))
     }
 }

@@ -114,7 +114,7 @@ fn a_member_that_gained_or_lost_bytes_blocks_no_other() {
 fn a_member_that_cannot_be_unpacked_is_named() {
     let mut archive = zip(&[("a.gnt", &gnt("啊")), ("b.gnt", &gnt("埃"))]);
     let directory = position(&archive, b"PK\x01\x02");
-    archive[directory + 10] = 12;
+    (archive[8], archive[directory + 10]) = (12, 12);
     Sandbox::with("a.zip", archive).info("a.zip").exits(1).counts(1).says("a.zip/a.gnt: It is encrypted, or");
 }
 
@@ -212,11 +212,11 @@ fn paths_need_not_be_utf_8() {
 }
 
 #[test]
-#[cfg(unix)]
-fn links_are_followed_once() {
-    let sandbox = Sandbox::with("set/a.gnt", gnt("啊"));
-    for (link, target) in [("set/loop", "."), ("set/b.gnt", "a.gnt")] {
-        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+fn zlib_may_have_any_window_size() {
+    let packed = zlib(&gnt_record('A', 10, &noise(0, 100)));
+    for window in 0..8 {
+        let method = window << 4 | 8;
+        let check = (31 - u16::from_be_bytes([method, 0]) % 31) as u8;
+        Sandbox::with("a", spliced(&packed, 0..2, &[method, check])).info("a").exits(0).counts(1);
     }
-    sandbox.info("set").exits(0).counts(1);
 }

@@ -29,15 +29,45 @@ fn sizes_past_the_limits_are_refused() {
 #[test]
 fn a_bomb_is_cut_short() {
     let large_image = gnt_record('A', 1000, &vec![255; 1_000_000]);
-    let endless_images = idx(0x08, &[u32::MAX, 28, 28], &[]);
-    for bomb in [bomb(&gnt("AB"), &[0]), bomb(&[], &large_image), bomb(&endless_images, &[0])] {
-        Sandbox::with("a.gz", bomb).info("a.gz").says("unpacks to over 200 times its size");
+    let many_images = idx(0x08, &[1_000_000, 280, 280], &[]);
+    for bomb in [bomb(&[], &large_image), bomb(&many_images, &[0])] {
+        Sandbox::with("a.gz", gzip(&bomb)).info("a.gz").says("unpacks to over 1,100 times its size");
     }
+    Sandbox::with("a.gz", bomb(&gnt("AB"), &[0])).info("a.gz").says("bytes in a row are no record");
+}
+
+#[test]
+fn zips_within_zips_share_one_allowance() {
+    let repeated = |bytes: &[u8]| zip(&["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| (name, bytes)));
+    let leaf = gnt_record('A', 1000, &vec![255; 1_000_000]).repeat(2);
+    let bomb = (0..4).fold(leaf, |inner, _| repeated(&inner));
+    let info = Sandbox::with("a.zip", bomb).info("a.zip").exits(1).says("unpacks to over");
+    assert!(info.json()["samples"].as_u64().unwrap() < 400);
+}
+
+#[test]
+fn nearly_blank_images_are_no_bomb() {
+    let hundred = gzip(&gnt_record('A', 300, &[255; 90_000]).repeat(100));
+    Sandbox::with("a.gz", hundred.repeat(50)).info("a.gz").exits(0).counts(5000);
+}
+
+#[test]
+fn a_header_that_declares_too_many_images_is_refused_at_once() {
+    let sandbox = Sandbox::with("a.gz", bomb(&idx(0x08, &[250_000_000, 28, 28], &[]), &[0]));
+    sandbox.info("a.gz").exits(2).says("It declares 250,000,000 images");
+}
+
+#[test]
+fn a_large_photograph_is_read() {
+    let photograph = image::RgbImage::from_pixel(6000, 4000, image::Rgb([200, 100, 50]));
+    let sandbox = Sandbox::new();
+    photograph.save(sandbox.path("a.jpg")).unwrap();
+    sandbox.check("a.jpg").exits(0).counts(1);
 }
 
 #[test]
 fn a_bomb_of_tiny_records_is_cut_short() {
-    let sandbox = Sandbox::with("a.gz", bomb(&idx(0x08, &[u32::MAX, 1, 1], &[]), &[0]));
+    let sandbox = Sandbox::with("a.gz", gzip(&bomb(&idx(0x08, &[100_000_000, 1, 1], &[]), &[0])));
     let info = sandbox.info("a.gz").exits(1).says("more than a file of this size can hold");
     assert!(info.json()["samples"].as_u64().unwrap() < 500_000);
 }

@@ -15,7 +15,7 @@ use crate::support::*;
 /// Where Debian's `dataset-fashion-mnist` package puts it.
 const FASHION_MNIST: &str = "/usr/share/datasets/fashion-mnist";
 
-fn data(name: &str) -> String {
+pub fn data(name: &str) -> String {
     let folder = std::env::var("GLYPHSCOPE_TEST_DATA").expect("GLYPHSCOPE_TEST_DATA names the data folder");
     std::path::absolute(folder).unwrap().join(name).to_str().unwrap().to_owned()
 }

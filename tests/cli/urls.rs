@@ -1,5 +1,10 @@
 //! Addresses, against a server that each test starts on the loopback interface.
 
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use crate::fixtures::*;
 use crate::server::*;
 use crate::support::*;
@@ -106,4 +111,105 @@ fn messages_do_not_repeat_a_password_or_a_token() {
     let server = Server::start(|_| not_found());
     let outcome = Sandbox::new().info(&format!("http://me:secret@{}/a.gnt?token=secret", server.address));
     assert!(!format!("{:?}", outcome.exits(2).says("404")).contains("secret"));
+}
+
+const IMAGES: &str = "/t10k-images-idx3-ubyte";
+
+/// A server of an IDX pair that gives `label_replies` in turn for the labels.
+fn pair_server(label_replies: Vec<Vec<u8>>) -> Server {
+    let mut label_replies = label_replies.into_iter();
+    Server::start(move |request| match request.target.as_str() {
+        IMAGES => ok(&idx_images(0, 2)),
+        "/t10k-labels-idx1-ubyte" => label_replies.next().unwrap(),
+        _ => not_found(),
+    })
+}
+
+#[test]
+fn a_failure_on_the_labels_fails_the_opening_and_keeps_the_cache() {
+    let statuses = ["503 Service Unavailable", "500 Oops", "429 Too Many Requests", "403 Forbidden"];
+    for failure in statuses.map(|status| response(status, b"")).into_iter().chain([ok(b"<html>"), vec![]]) {
+        let labels = response("200 OK\r\nETag: \"one\"", &idx_labels(&[7, 2]));
+        let server = pair_server(vec![labels, failure, response("304 Not Modified", b"")]);
+        let (sandbox, url) = (Sandbox::new(), server.url(IMAGES));
+        sandbox.list(&url).exits(0);
+        sandbox.run(&["export", &url, "--to", "idx", "--out", "out"]).exits(2).says("t10k-labels");
+        assert!(!sandbox.path("out").exists());
+        assert_eq!(sandbox.list(&url).exits(0).column("label"), ["7", "2"]);
+    }
+}
+
+#[test]
+fn a_cached_address_opens_offline_unless_its_labels_never_came() {
+    for (labels, status) in [(ok(&idx_labels(&[7, 2])), 0), (not_found(), 0), (response("503 Busy", b""), 2)]
+    {
+        let is_online = Arc::new(AtomicBool::new(true));
+        let is_answering = is_online.clone();
+        let server = Server::start(move |request| match request.target.as_str() {
+            _ if !is_answering.load(Ordering::SeqCst) => Vec::new(),
+            IMAGES => ok(&idx_images(0, 2)),
+            _ => labels.clone(),
+        });
+        let sandbox = Sandbox::new();
+        let online = sandbox.list(&server.url(IMAGES)).exits(status);
+        is_online.store(false, Ordering::SeqCst);
+        let offline = sandbox.list(&server.url(IMAGES)).exits(status);
+        assert_eq!(offline.stdout, online.stdout);
+        assert_eq!(offline.stderr.contains("the copy from an earlier download"), status == 0);
+    }
+}
+
+#[test]
+fn the_proxy_is_chosen_by_the_scheme_of_each_address() {
+    let origin = Server::start(|_| ok(&gnt("A")));
+    let (plain, secure, socks) =
+        (Server::start(|_| ok(&gnt("AB"))), Server::start(|_| Vec::new()), Server::start(|_| Vec::new()));
+    let info = |variables: &[(&str, &str)]| {
+        let (sandbox, arguments) = (Sandbox::new(), ["info", "--json", &origin.url("/a.gnt")]);
+        Outcome::of(sandbox.command(PROGRAM).args(arguments).envs(variables.iter().copied()))
+    };
+    let socks_url = format!("socks5://{}", socks.address);
+    info(&[("ALL_PROXY", &socks_url), ("HTTPS_PROXY", &secure.url("")), ("HTTP_PROXY", &plain.url(""))])
+        .counts(2);
+    info(&[("all_proxy", &plain.url(""))]).counts(2);
+    info(&[("ALL_PROXY", &socks_url)]).exits(2).says("ALL_PROXY names a SOCKS proxy");
+    assert!(origin.targets().is_empty());
+    info(&[("HTTPS_PROXY", &secure.url(""))]).counts(1);
+    info(&[("ALL_PROXY", &socks_url), ("NO_PROXY", "localhost, 127.0.0.1")]).counts(1);
+    assert!(secure.targets().is_empty() && socks.targets().is_empty());
+
+    let moved = response(&format!("302 Found\r\nLocation: https://{}/a.gnt", origin.address), b"");
+    let redirecting = Server::start(move |_| moved.clone());
+    // The tunnel gives no TLS, so only the request for it counts.
+    let refusing = TcpListener::bind("127.0.0.1:0").unwrap();
+    let refusing_url = format!("http://{}", refusing.local_addr().unwrap());
+    let first_line = std::thread::spawn(move || BufReader::new(refusing.accept().unwrap().0).lines().next());
+    info(&[("http_proxy", &redirecting.url("")), ("https_proxy", &refusing_url)]).exits(2);
+    assert_eq!(redirecting.targets().len(), 1);
+    assert!(first_line.join().unwrap().unwrap().unwrap().starts_with(&format!("CONNECT {}", origin.address)));
+}
+
+#[test]
+fn the_server_s_name_for_a_file_is_used_and_made_safe() {
+    for (disposition, name) in [
+        ("attachment; filename=test.gnt", "test.gnt"),
+        ("attachment; filename=\"a;b test.gnt\"; size=1", "a_b test.gnt"),
+        ("attachment; filename=\"x\"; FILENAME*=UTF-8''%E5%95%8A-test.gnt", "啊-test.gnt"),
+        ("attachment; filename=\"../../../work/test.gnt\"", "test.gnt"),
+        ("attachment; filename=\"..\"", "1"),
+    ] {
+        let head = format!("200 OK\r\nETag: \"one\"\r\nContent-Disposition: {disposition}");
+        let server = Server::start(move |request| match request.target.as_str() {
+            _ if request.headers.contains("if-none-match") => response("304 Not Modified", b""),
+            "/1" => response(&head, &gnt("A")),
+            _ => response(&head, &gnt("AB")),
+        });
+        let sandbox = Sandbox::new();
+        for _downloaded_and_cached in 0..2 {
+            let info =
+                sandbox.run(&["info", "--json", &server.url("/1"), &server.url("/2")]).exits(0).counts(3);
+            let path = std::path::PathBuf::from(&info.each("files", "path")[0]);
+            assert!(path.ends_with(name) && path.starts_with(sandbox.cache()), "{path:?}");
+        }
+    }
 }

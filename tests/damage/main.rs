@@ -7,6 +7,7 @@ mod reading;
 mod specimens;
 mod wound;
 
+mod filler;
 mod packed;
 mod planted;
 mod records;

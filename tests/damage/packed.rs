@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-use glyphscope::FindingKind;
 use proptest::prelude::*;
 
 use crate::fixtures::*;
@@ -33,6 +32,11 @@ impl Packing {
         }
     }
 
+    /// How many last bytes show that a file still has its end.
+    fn end_mark(self) -> usize {
+        if self == Self::Zip { 22 } else { 4 }
+    }
+
     /// How many bytes an ordinary decoder gets from the start of a packed file.
     fn unpacked_length(self, name: &str, start: &[u8]) -> usize {
         const ZIP_HEADER: usize = 30;
@@ -47,29 +51,28 @@ impl Packing {
     }
 }
 
-fn directory_entry(zip: &[u8]) -> std::ops::Range<usize> {
-    position(zip, b"PK\x01\x02")..position(zip, b"PK\x05\x06")
-}
-
 fn keeps_what_comes_before_the_wound(packing: Packing) {
     for specimen in specimens::all().into_iter().filter(|specimen| packing.suits(specimen)) {
         let sound = specimen.read_sound();
         let packed = packing.pack(specimen.name, &specimen.bytes);
         holds(specimen.name, Wound::any(&packed, vec![0, packed.len() - 16]), |wound| {
             let reading = specimen.read(&wound.apply(&packed));
-            let intact = packing.unpacked_length(specimen.name, &packed[..wound.range.start]);
-            // A zip's directory says where a member is and how it is packed, as its header does.
-            let hits_directory = packing == Packing::Zip && wound.touches(&directory_entry(&packed));
-            for (record, (sample, _)) in
-                specimen.records.iter().zip(&sound.samples).filter(|_| !hits_directory)
-            {
+            // Equal bytes just before a wound cannot be told from filler that starts there.
+            let before = &packed[..wound.range.start];
+            let run = before.iter().rev().take_while(|&byte| Some(byte) == before.last()).count();
+            let is_in_run = run >= 4 || wound.with.first() == before.last();
+            let intact = packing
+                .unpacked_length(specimen.name, &before[..before.len() - if is_in_run { run } else { 0 }]);
+            for (record, (sample, _)) in specimen.records.iter().zip(&sound.samples) {
                 prop_assert!(record.end > intact || reading.has(sample), "the record at {record:?} is lost");
             }
             prop_assert!(reading.samples == sound.samples || reading.reports_damage());
-            // A stream that runs out before its checksum looks cut, whatever happened to it.
-            let looks_cut = reading.findings.contains(&FindingKind::Truncated);
+            // Where other bytes follow a cut and the file's end is gone, nothing shows that they are foreign.
+            let is_cut_with_leftovers = wound.range.end < packed.len()
+                && wound.range.end + packing.end_mark() > packed.len()
+                && wound.shifts();
             let is_right = |sample: &Sample| sound.has(sample) || sample.label.is_empty();
-            prop_assert!(looks_cut || reading.trusted().all(is_right));
+            prop_assert!(is_cut_with_leftovers || reading.trusted().all(is_right));
             Ok(())
         });
     }

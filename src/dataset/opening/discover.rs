@@ -52,6 +52,7 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
             Err(error) => Inventory::of_failure(&download.shown(), error.message()),
         });
     }
+    account.notes.extend(inventories.iter().flat_map(|inventory| inventory.notes.clone()));
 
     let Opening { mut plans, findings, mut notes, set_aside, .. } =
         open_parts(&inventories, &options.reading, &listing);

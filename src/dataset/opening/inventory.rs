@@ -7,14 +7,19 @@ use rayon::prelude::*;
 
 use crate::format::{self, Foreign, Format, Identity};
 use crate::model::{Finding, Message, Result, limits, msg};
-use crate::source::{Listed, Listing, Skip, Source, zip};
+use crate::source::{Fault, Listed, Listing, Skip, Source, zip};
 use crate::system::Progress;
 
+#[derive(Default)]
 pub struct Inventory {
     /// The path that was listed.
     pub root: PathBuf,
     /// In natural order. The members of a zip come right after it.
     pub files: Vec<FoundFile>,
+    /// What was guessed or changed in the names inside zips.
+    pub notes: Vec<Message>,
+    /// How much more the zips inside the current outermost zip may unpack to.
+    nested_bytes_left: u64,
 }
 
 pub enum FoundFile {
@@ -31,7 +36,7 @@ pub enum FoundFile {
 impl Inventory {
     pub fn take(root: &Path, listing: &mut Listing, progress: &Progress) -> Result<Self> {
         progress.begin(msg!("Looking for files"), 0);
-        let mut inventory = Self { root: root.to_owned(), files: Vec::new() };
+        let mut inventory = Self { root: root.to_owned(), ..Self::default() };
         let listed = listing.walk(root, progress)?;
         inventory.add(listed, limits::NESTING, listing, progress)?;
         Ok(inventory)
@@ -42,6 +47,7 @@ impl Inventory {
         Self {
             root: root.to_owned(),
             files: vec![FoundFile::Skipped(root.to_owned(), Skip::Unreadable(why))],
+            ..Self::default()
         }
     }
 
@@ -65,7 +71,17 @@ impl Inventory {
                     self.files.push(FoundFile::Skipped(zip.path.clone(), Skip::Unreadable(why)));
                 }
                 Examined::Zip(zip) => {
-                    let contents = zip::contents(&zip);
+                    let contents = zip::contents(&zip, listing.encoding);
+                    if zips_left == limits::NESTING {
+                        self.nested_bytes_left = limits::unpack_allowance(zip.stored_size());
+                    } else if contents.unpacked_size <= self.nested_bytes_left {
+                        self.nested_bytes_left -= contents.unpacked_size;
+                    } else {
+                        let skip = Skip::Unreadable(Fault::Bomb.message());
+                        self.files.push(FoundFile::Skipped(zip.path.clone(), skip));
+                        continue;
+                    }
+                    self.notes.extend(contents.notes);
                     self.files.push(FoundFile::Zip(contents.damage));
                     listing.add_members(&contents.members);
                     self.add(contents.members, zips_left - 1, listing, progress)?;
@@ -94,6 +110,10 @@ fn examine(listed: Listed) -> Examined {
         Listed::File(file) => file,
         Listed::Skipped(path, skip) => return Examined::File(FoundFile::Skipped(path, skip)),
     };
+    if let Some(why) = zip::explain_piece(&file) {
+        let finding = Finding::new(crate::model::FindingKind::Unused, &file.path, why);
+        return Examined::File(FoundFile::Zip(vec![finding]));
+    }
     match format::identify(&file) {
         Identity::Data(format, source) => Examined::File(FoundFile::Data(format, source)),
         Identity::Foreign(why) => Examined::File(FoundFile::Foreign(file, why)),

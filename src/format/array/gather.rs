@@ -91,7 +91,7 @@ fn find_neighbours(
 pub fn members_of(npz: &Source) -> Vec<Arc<Source>> {
     let mut members = Vec::new();
     if is_npz(&npz.path) {
-        for member in zip::contents(npz).members {
+        for member in zip::contents(npz, None).members {
             if let Listed::File(member) = member {
                 members.push(member);
             }

@@ -1,6 +1,7 @@
 //! What the header of an array says.
 
 use crate::format::layout::{Element, NumberKind};
+use crate::model::{Result, limits, refuse};
 use crate::source::Source;
 
 /// QMNIST's labels have eight columns: the class, the NIST series, the writer, and five more.
@@ -98,6 +99,16 @@ impl ArrayHeader {
         self.dimensions[1..] == [QMNIST_COLUMNS]
             && self.element.size == 4
             && self.element.kind == NumberKind::Signed
+    }
+
+    /// A plain file that is too small for so many has only a damaged count, and gives what it has.
+    pub fn refuse_too_many_images(&self, file: &Source) -> Result<()> {
+        let most = limits::RECORDS as u64;
+        let may_hold_them = file.is_packed() || file.stored_size() / self.record_bytes().max(1) > most;
+        if self.record_count() > most && may_hold_them {
+            refuse!("It declares {0} images, and the limit is {1}.", self.record_count(), most);
+        }
+        Ok(())
     }
 
     /// Whether the size that `file` claims is the one that this header needs.

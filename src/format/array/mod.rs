@@ -20,6 +20,7 @@ mod shift;
 mod syntax;
 mod text_labels;
 mod version_1;
+mod zero_tail;
 
 use std::sync::Arc;
 

@@ -8,6 +8,7 @@ use super::interleaved::Interleaved;
 use super::labels::LabelArray;
 use super::names::ArrayName;
 use super::pair::{Labels, Pair};
+use super::zero_tail::Rows;
 use super::{image_shape, shift, version_1};
 use crate::format::layout::PixelLayout;
 use crate::format::options::ReadingOptions;
@@ -47,6 +48,7 @@ impl ArrayReader {
     }
 
     fn find_records(&self, input: &mut Input, scan: &mut Scan) -> Result<()> {
+        self.header.refuse_too_many_images(&self.file)?;
         self.note_guesses(scan);
         let array = match &self.labels {
             Labels::Array(file, header) => LabelArray::read(file, header, self.options.encoding, scan),
@@ -81,6 +83,9 @@ impl ArrayReader {
             scan.tick(input)?;
         }
 
+        let count = scan.records().into();
+        Rows { file: &self.file, start: self.header.start, record_bytes: image_bytes, count }
+            .check_images(label, scan);
         self.compare_with_labels(array.as_ref(), scan);
         let end = scan.read_to_end(input)?.max(offset);
         self.report_wrong_size(offset..end, image_bytes, scan);
@@ -138,6 +143,11 @@ impl ArrayReader {
     }
 
     fn compare_with_labels(&self, array: Option<&LabelArray>, scan: &mut Scan) {
+        if let Labels::Array(file, header) = &self.labels
+            && let Some(rows) = Rows::of_labels(file, header)
+        {
+            rows.check_labels(scan);
+        }
         let label_count = match (&self.labels, array) {
             (_, Some(array)) => array.declared_count(),
             (Labels::Listed(_, labels), _) => labels.len() as u64,

@@ -23,7 +23,7 @@ use std::ops::Range;
 use super::frame::{Frame, Framing, is_boundary, read_if_short};
 use super::run::Run;
 use crate::format::scan::{Found, Scan};
-use crate::model::{FindingKind, Label, Message, Result, msg};
+use crate::model::{FindingKind, Label, Message, Result, limits, msg, refuse};
 use crate::source::Input;
 
 /// Once a search is this far into a gap, a stream may forget the bytes behind it.
@@ -141,6 +141,15 @@ impl<'a, F: Framing> Recovery<'a, F> {
                     input.release(offset);
                 }
                 scan.checkpoint(input.stored_position())?;
+                let is_inflated = input.source().is_packed()
+                    && offset > input.stored_position().saturating_mul(limits::JUNK_RATIO);
+                if is_inflated && offset > record.end + limits::JUNK_BYTES {
+                    refuse!(
+                        "It unpacks to over {0} times its size, and {1} bytes in a row are no record. Reading stopped there.",
+                        limits::JUNK_RATIO,
+                        limits::JUNK_BYTES
+                    );
+                }
             }
         }
         Ok(None)

@@ -1,13 +1,17 @@
 //! Fetches an address into the cache. A file appears there only once it is whole.
 
+mod headers;
+mod proxy;
 mod transfer;
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
+use ureq::http::StatusCode;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::listed::is_clutter;
 use crate::model::{Error, Message, Result, file_name, msg};
 use crate::system::{Progress, save};
 use transfer::{Answer, Transfer};
@@ -30,14 +34,20 @@ pub struct Download {
     pub name: String,
     query: String,
     downloads_folder: PathBuf,
+    /// Whether the file keeps the name in its address, whatever the server calls it.
+    pub keeps_name: bool,
 }
 
-/// What a server that could be reached had to give.
+/// What came of asking for a file. A server that is there and fails gives an error.
 pub enum Fetched {
     /// The file is at this local path.
     File(PathBuf),
-    /// It has no such file, for this reason.
+    /// The server says that it has no such file.
     Missing(Message),
+    /// It gives something else, such as a refusal or a web page. Some servers do so for a missing file.
+    Withheld(Message),
+    /// No answer came.
+    Unreachable(Message),
 }
 
 impl Download {
@@ -54,6 +64,7 @@ impl Download {
             name: name.into(),
             query: query.into(),
             downloads_folder: cache.join("downloads"),
+            keeps_name: false,
         }
     }
 
@@ -90,43 +101,92 @@ impl Download {
         format!("{:08x}-{safe}", xxh3_64(name.as_bytes()) as u32)
     }
 
+    /// A file that the server names lies alone in this folder, because two addresses may give one name.
+    fn own_folder(&self) -> PathBuf {
+        self.local_folder().join(format!("{:016x}", xxh3_64(self.name.as_bytes())))
+    }
+
+    /// A hidden file that holds one fact about the download.
+    fn side_file(&self, suffix: &str) -> PathBuf {
+        self.local_folder().join(format!(".{}.{suffix}", self.local_name()))
+    }
+
+    /// The local copy from an earlier download.
+    pub fn cached(&self) -> Option<PathBuf> {
+        let named_by_server = fs::read_dir(self.own_folder()).into_iter().flatten().flatten();
+        let whole = named_by_server.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
+        let mut paths = whole.map(|entry| entry.path()).chain([self.local_folder().join(self.local_name())]);
+        paths.find(|path| path.is_file())
+    }
+
     /// Fetches the file, unless the server says that the local copy is current. `error_page` sees the
     /// first bytes, and says what they are if they are no data.
     pub fn fetch(&self, error_page: fn(&[u8]) -> Option<Message>, progress: &Progress) -> Result<Fetched> {
         let folder = self.local_folder();
-        let local = folder.join(self.local_name());
+        let cached = self.cached();
         // It holds the request header that asks whether the file has changed.
-        let validator_file = folder.join(format!(".{}.validator", self.local_name()));
-        let known_validator = if local.is_file() { fs::read_to_string(&validator_file).ok() } else { None };
+        let validator_file = self.side_file("validator");
+        let known_validator = if cached.is_some() { fs::read_to_string(&validator_file).ok() } else { None };
 
         let stage = msg!("Downloading {0}", &self.name);
         progress.begin(stage.clone(), 0);
         let transfer = Transfer::start(self.url(), self.shown(), known_validator, progress);
-        let (size, validator) = match transfer.answer()? {
-            Answer::Unchanged => return Ok(Fetched::File(local)),
-            Answer::Status(status) => {
-                let why = msg!("The server answers {0}. Check the address.", status.to_string());
-                return Ok(Fetched::Missing(why));
-            }
-            Answer::Body { size, validator } => (size, validator),
+        let (size, validator, name) = match transfer.answer() {
+            Ok(Answer::Unchanged) => return Ok(Fetched::File(cached.unwrap_or_default())),
+            Ok(Answer::Status(status)) => return self.not_sent(status),
+            Ok(Answer::Body { size, validator, name }) => (size, validator, name),
+            Err(Error::Input { cause, .. }) => return Ok(Fetched::Unreachable(cause)),
+            Err(error) => return Err(error),
         };
         progress.begin(stage, size.unwrap_or(0));
         let (body, head) = receive(&transfer, &folder, progress)?;
         if let Some(why) = error_page(&head) {
-            return Ok(Fetched::Missing(why));
+            return Ok(Fetched::Withheld(why));
         }
+        let local = match name.map(|name| file_name::portable(&name)) {
+            Some(name) if !self.keeps_name && name != self.local_name() => self.own_folder().join(name),
+            _ => folder.join(self.local_name()),
+        };
+        let cannot_write = |error| Error::output(&folder, error);
+        fs::create_dir_all(local.parent().unwrap_or(&folder)).map_err(cannot_write)?;
         // The validator goes first and comes back last, so that it never vouches for another file.
         _ = fs::remove_file(&validator_file);
+        _ = fs::remove_file(self.side_file("missing"));
         save::replace_own_file(&local, body)?;
+        if let Some(earlier) = cached
+            && earlier != local
+        {
+            fs::remove_file(earlier).map_err(cannot_write)?;
+        }
         if let Some(validator) = validator {
-            fs::write(&validator_file, validator).map_err(|error| Error::output(&folder, error))?;
+            fs::write(&validator_file, validator).map_err(cannot_write)?;
         }
         Ok(Fetched::File(local))
     }
 
-    /// Deletes the local copy of a file that the server no longer has.
-    pub fn forget(&self) {
-        _ = fs::remove_file(self.local_folder().join(self.local_name()));
+    fn not_sent(&self, status: StatusCode) -> Result<Fetched> {
+        let is_busy = matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT);
+        if is_busy || status.is_server_error() {
+            let why = msg!("The server answers {0}. Try again later.", status.to_string());
+            return Err(Error::input(&self.shown(), why));
+        }
+        let why = msg!("The server answers {0}. Check the address.", status.to_string());
+        Ok(match status {
+            StatusCode::NOT_FOUND | StatusCode::GONE => Fetched::Missing(why),
+            _ => Fetched::Withheld(why),
+        })
+    }
+
+    /// Deletes any local copy of a file that the server does not have, and remembers that it has none.
+    pub fn note_missing(&self) {
+        if let Some(cached) = self.cached() {
+            _ = fs::remove_file(cached);
+        }
+        _ = fs::write(self.side_file("missing"), []);
+    }
+
+    pub fn is_known_missing(&self) -> bool {
+        self.side_file("missing").exists()
     }
 }
 
