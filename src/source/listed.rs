@@ -33,6 +33,8 @@ pub enum Skip {
     Loop,
     /// It is no ordinary file, such as a pipe or a broken link.
     NotAFile(Message),
+    /// It is one piece of a zip that was split into several files.
+    SplitZip(Message),
     /// It cannot be read, so nobody can tell what it holds.
     Unreadable(Message),
 }

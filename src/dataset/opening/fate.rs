@@ -170,6 +170,7 @@ pub fn of_skipped(path: &Path, skip: &Skip, root: &Path) -> (Fate, Message) {
                 || name.suggests_labels();
             (if is_expected { Fate::Lost } else { Fate::Stray }, why.clone())
         }
+        Skip::SplitZip(why) => (Fate::UnusedSamples, why.clone()),
         Skip::Unreadable(why) => (Fate::Lost, why.clone()),
     }
 }

@@ -111,8 +111,7 @@ fn examine(listed: Listed) -> Examined {
         Listed::Skipped(path, skip) => return Examined::File(FoundFile::Skipped(path, skip)),
     };
     if let Some(why) = zip::explain_piece(&file) {
-        let finding = Finding::new(crate::model::FindingKind::Unused, &file.path, why);
-        return Examined::File(FoundFile::Zip(vec![finding]));
+        return Examined::File(FoundFile::Skipped(file.path.clone(), Skip::SplitZip(why)));
     }
     match format::identify(&file) {
         Identity::Data(format, source) => Examined::File(FoundFile::Data(format, source)),
