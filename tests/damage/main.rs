@@ -10,4 +10,5 @@ mod wound;
 mod filler;
 mod packed;
 mod planted;
+mod promise;
 mod records;
