@@ -43,6 +43,10 @@ pub fn explain(head: &[u8]) -> Option<Message> {
 
 /// For a file that is nothing well known. `name` is in lower case and lacks `.gz` and the like.
 pub fn describe(name: &str, head: &[u8]) -> Foreign {
+    if head.starts_with(b"\x93NUMPY") {
+        let why = msg!("It is a NumPy file whose header is damaged. Download it again.");
+        return Foreign { why, holds: Holds::Unreadable };
+    }
     if let Some(list) = describe_list(name, head) {
         return list;
     }

@@ -57,6 +57,9 @@ fn header_bytes(input: &mut Input) -> Option<Vec<u8>> {
     // A file that is cut inside the padding still says what it should have held.
     bytes.resize(length, b' ');
     let text = &mut bytes[text_start..];
+    // What follows the closing brace says nothing, so damage there does no harm.
+    let brace = text.iter().position(|&byte| byte == b'}')?;
+    text[brace + 1..].fill(b' ');
     // Named fields are never read, so their list need not be parsed: `[('x', '<f4')]` becomes `'|V1'`.
     if let Some(open) = text.iter().position(|&byte| byte == b'[')
         && let Some(close) = text.iter().rposition(|&byte| byte == b']')
@@ -69,13 +72,17 @@ fn header_bytes(input: &mut Input) -> Option<Vec<u8>> {
     // The parser takes twice as long for each nested bracket, and multiplies the sizes unchecked.
     let brackets = text.iter().filter(|byte| b"([{".contains(byte)).count();
     let digits = text.iter().filter(|byte| byte.is_ascii_digit()).count();
-    if brackets > 8 || digits > u64::MAX.ilog10() as usize {
+    let has_hex = text.array_windows().any(|pair| matches!(pair, [b'0', b'x' | b'X' | b'o' | b'O']));
+    if brackets > 8 || has_hex || digits > u64::MAX.ilog10() as usize {
         return None;
     }
-    // Python 2 wrote sizes as `28L`.
     for at in 1..text.len() {
-        if text[at] == b'L' && text[at - 1].is_ascii_digit() {
-            text[at] = b' ';
+        match (text[at - 1], text[at]) {
+            // Python 2 wrote sizes as `28L`.
+            (b'0'..=b'9', b'L') => text[at] = b' ',
+            // NumPy takes `=u1` and `|i2` for the machine's own byte order.
+            (b'\'' | b'"', b'=' | b'|') => text[at] = b'<',
+            _ => {}
         }
     }
     Some(bytes)

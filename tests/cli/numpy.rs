@@ -239,3 +239,22 @@ fn an_array_that_is_not_used_is_named_for_what_it_is() {
     let ragged = Sandbox::with("glyphs.npy", npy("|O", "(3,)", &noise(0, 3000)));
     ragged.info(".").finds(&["unused"]).prints("several sizes");
 }
+
+#[test]
+fn a_header_is_read_as_numpy_reads_it_or_else_reported() {
+    let wide_labels = npy("|i2", "(3L,)", &[2, 0, 0, 0, 1, 0]);
+    for labels in [spliced(&labels(), 100..102, b"$\0"), npy("=u1", "(3,)", &[2, 0, 1]), wide_labels] {
+        let sandbox = Sandbox::with("x_train.npy", images());
+        assert_eq!(sandbox.write("y_train.npy", labels).list(".").exits(0).column("label"), ["2", "0", "1"]);
+    }
+    let huge = npy("|u1", "(0xFFFFFFFFFFFFFFF, 0xFFFFFFFFFFFFFFF, 4)", &[]);
+    for labels in [flipped(&labels(), 12), huge] {
+        let sandbox = Sandbox::with("x_train.npy", images());
+        sandbox
+            .write("y_train.npy", labels)
+            .info(".")
+            .exits(1)
+            .says("y_train.npy: It is a NumPy file whose header");
+        sandbox.run(&["export", ".", "--to", "png", "--out", "../out"]).exits(2);
+    }
+}

@@ -60,7 +60,7 @@ impl ArrayName {
                     // The rank after it is a word of its own.
                     words.next_if(|rank| matches!(rank.as_str(), "1" | "2" | "3" | "4"));
                 }
-                "ubyte" | "byte" | "short" | "int" | "float" | "double" | "data" | "bin" | "gz" => {}
+                "ubyte" | "byte" | "short" | "int" | "float" | "double" | "data" | "bin" | "gz" | "xz" => {}
                 "npy" | "npz" | "csv" | "tsv" | "txt" => {}
                 _ if parsed.split.is_some() && Split::from_word(&word).is_some() => {}
                 _ => parsed.set.push(word),
