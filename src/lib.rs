@@ -45,7 +45,7 @@ pub use dataset::{
     Census, Change, ClassCount, Dataset, Direction, Filter, Mark, MarkKind, Marks, NamedClasses, OpenOptions,
     Part, PassedOver, Review, Revision, Revisions, Sort, Term,
 };
-pub use format::{Details, GivenShape, Place, ReadingOptions};
+pub use format::{Details, GivenShape, LabelChoices, LabelKind, Place, ReadingOptions, pattern_for_piece};
 pub use model::{
     ClassId, Column, ColumnName, ColumnType, Condition, Decision, EntryKind, Error, Finding, FindingKind,
     FnColumn, GlobPattern, Image, Label, Message, OptionName, PartId, Resample, Result, SampleId,

@@ -86,9 +86,14 @@ impl RowWriter {
     pub fn new(dataset: &Dataset, more: &[ColumnName], style: RowStyle) -> Result<Self> {
         let usual = [KEY, ColumnName::DOUBTFUL, ColumnName::SIZE, PREVIEW];
         let find = |name: &ColumnName| NamedColumn::new(dataset, name.clone());
+        let mut leading = LEADING_COLUMNS.to_vec();
+        if style == RowStyle::Json {
+            leading.extend([ColumnName::SPLIT, ColumnName::WRITER]);
+            leading.extend(dataset.loaded_column_names());
+        }
         Ok(Self {
             style,
-            leading: LEADING_COLUMNS.iter().map(find).collect::<Result<_>>()?,
+            leading: leading.iter().map(find).collect::<Result<_>>()?,
             trailing: usual.iter().chain(more).map(find).collect::<Result<_>>()?,
         })
     }

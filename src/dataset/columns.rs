@@ -90,6 +90,12 @@ impl Dataset {
         built_in.chain(of_formats).chain(added).collect()
     }
 
+    /// The columns that came with the data, such as those of a label list. The writer is not among them.
+    pub fn loaded_column_names(&self) -> BTreeSet<ColumnName> {
+        let names = self.parts().iter().flat_map(|part| &part.columns).map(|column| &column.name);
+        names.filter(|name| **name != ColumnName::WRITER).cloned().collect()
+    }
+
     /// Who wrote a sample, where the `writer` column says so.
     pub fn writer(&self, id: SampleId) -> Option<Cow<'_, str>> {
         let value = match self.added_columns.iter().find(|column| column.name() == ColumnName::WRITER) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::backdrop::Backdrop;
-use crate::format::{PartInfo, PartPlan, Reader};
+use crate::format::{LabelChoices, PartInfo, PartPlan, Reader};
 use crate::model::{
     Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Topic, Value,
 };
@@ -74,6 +74,11 @@ impl Part {
     /// A second file that holds the labels.
     pub fn label_file(&self) -> Option<&Path> {
         self.plan.label_file.as_ref().map(|file| file.path.as_path())
+    }
+
+    /// Where else the labels of its set could come from. Only image files have such choices.
+    pub fn label_choices(&self) -> Option<&LabelChoices> {
+        self.plan.label_choices.as_deref()
     }
 
     /// The ids of its samples, its other records and its stretches of damage.

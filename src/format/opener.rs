@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::options::ReadingOptions;
 use super::plan::PartPlan;
-use crate::model::{Finding, Message};
+use crate::model::{Error, Finding, Message};
 use crate::source::{Input, Listing, Source};
 
 pub trait Format: Sync {
@@ -74,6 +74,12 @@ pub struct Opening<'a> {
     pub listing: &'a Listing,
     /// Tells what such a file is.
     pub identify: fn(&Arc<Source>) -> Identity,
+    /// The listed files that no format has used so far. Pictures are opened last, and only they see these.
+    pub other_files: Vec<Arc<Source>>,
+    /// Ends the opening, because one of the user's options cannot be followed.
+    pub refusal: Option<Error>,
+    /// Whether some format has followed the user's label file or column, or has said why it cannot.
+    pub has_followed_label_choice: bool,
     pub plans: Vec<PartPlan>,
     /// About files that are used in spite of a fault.
     pub findings: Vec<Finding>,
@@ -107,6 +113,9 @@ impl<'a> Opening<'a> {
             notes: Vec::new(),
             listing,
             identify,
+            other_files: Vec::new(),
+            refusal: None,
+            has_followed_label_choice: false,
             plans: Vec::new(),
             findings: Vec::new(),
             set_aside: Vec::new(),

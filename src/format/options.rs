@@ -28,10 +28,30 @@ pub struct ReadingOptions {
     /// Take labels from each image's path: the group named label, or else the first
     #[arg(long, value_name = "REGEX", help_heading = "Reading")]
     pub label_pattern: Option<String>,
+    /// Take the labels of image files as classes, or as transcripts that are searched by character
+    #[arg(long, value_name = "KIND", help_heading = "Reading")]
+    pub label_kind: Option<LabelKind>,
     /// Text files and unflagged zip names are in this encoding, such as gbk
     #[arg(long, value_name = "NAME", help_heading = "Reading")]
     pub encoding: Option<TextEncoding>,
     /// Raw pixels that state no shape have this one: HxW, HxWxC, or CxHxW for planes
     #[arg(long, value_name = "SHAPE", help_heading = "Reading")]
     pub shape: Option<GivenShape>,
+}
+
+impl ReadingOptions {
+    /// Whether the user has said where the labels are.
+    pub(crate) fn chooses_labels(&self) -> bool {
+        self.label_file.is_some() || self.label_column.is_some() || self.label_pattern.is_some()
+    }
+}
+
+/// What the labels of a set are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LabelKind {
+    /// Each label is one class
+    Classes,
+    /// Each label is a word or a line, and its characters are the classes
+    Transcripts,
 }

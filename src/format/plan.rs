@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::label_choices::LabelChoices;
 use super::reader::Reader;
 use super::scan::{Scan, ScanBatch};
 use crate::model::{Decision, Message, PartColumn, Result, Split, Topic, msg};
@@ -23,6 +24,10 @@ pub struct PartPlan {
     pub name: String,
     /// A second file that holds the labels.
     pub label_file: Option<Arc<Source>>,
+    /// Any more files that give labels or columns, such as a text file for each image.
+    pub side_files: Vec<Arc<Source>>,
+    /// Where else its labels could come from.
+    pub label_choices: Option<Arc<LabelChoices>>,
     pub split: Option<Split>,
     /// Facts about its samples, such as the writer. The scan may add more.
     pub columns: Vec<PartColumn>,
@@ -65,6 +70,8 @@ impl PartPlan {
             path: file.path.clone(),
             name: file.name(),
             label_file: None,
+            side_files: Vec::new(),
+            label_choices: None,
             split: Split::from_names(&names),
             columns: Vec::new(),
             names_folder: Some(NamesFolder::new(file.folder().to_owned())),
@@ -79,9 +86,9 @@ impl PartPlan {
         self.decisions.push(Decision { topic, origin });
     }
 
-    /// The files that hold its records, and then its label file.
+    /// The files that hold its records, and then those that hold its labels.
     pub fn files(&self) -> impl Iterator<Item = &Arc<Source>> {
-        self.reader.files().iter().chain(&self.label_file)
+        self.reader.files().iter().chain(&self.label_file).chain(&self.side_files)
     }
 
     /// How many bytes its records take where they are stored. A scan reports its progress in these.

@@ -63,6 +63,8 @@ pub fn control_name(option: OptionName) -> String {
         OptionName::LabelFile => t!("Label list"),
         OptionName::LabelColumn => t!("Label column"),
         OptionName::LabelPattern => t!("Label pattern"),
+        OptionName::Classes => t!("Labels are classes"),
+        OptionName::Transcripts => t!("Labels are transcripts"),
         OptionName::Encoding => t!("Text encoding"),
         OptionName::Shape => t!("Image shape"),
         OptionName::Class => t!("Filter"),

@@ -58,6 +58,16 @@ impl ColumnName {
         Self(Cow::Borrowed(name))
     }
 
+    /// Whether Glyphscope makes a column of this name, so that one from a file must take another.
+    pub(crate) fn is_reserved(&self) -> bool {
+        let of_records = [Self::PATH, Self::RECORD, Self::OFFSET, Self::SIZE, Self::DOUBTFUL, Self::FINDING];
+        let of_samples = [Self::LABEL, Self::WIDTH, Self::HEIGHT, Self::AREA, Self::SPLIT, Self::WRITER];
+        let added = [Self::MARK, Self::ODDNESS, Self::SCORE, Self::SUGGESTION];
+        let in_reports = ["key", "preview", "prediction", "confidence", "correct", "x", "y"];
+        of_records.iter().chain(&of_samples).chain(&added).any(|name| name == self)
+            || in_reports.contains(&self.as_str())
+    }
+
     /// The name as text.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -64,6 +64,11 @@ impl Error {
         }
     }
 
+    /// What is wrong, without the path of an input.
+    pub(crate) fn cause(&self) -> Message {
+        if let Self::Input { cause, .. } = self { cause.clone() } else { self.message() }
+    }
+
     /// The options that the message names, as at fault or as a way out.
     pub fn options(&self) -> Vec<OptionName> {
         self.message().options()

@@ -24,6 +24,8 @@ pub const PICKLE_DEPTH: usize = 100;
 pub const PICKLE_GROWTH: usize = 100;
 /// The memory for all arrays whose images are interleaved. Any others are read from the disk.
 pub const HELD_ARRAY_BYTES: u64 = 512 << 20;
+/// The columns of a list that names images. A wider table holds features, not labels.
+pub const LIST_COLUMNS: usize = 256;
 
 /// Unpacked bytes that any stream may give, before [`UNPACK_RATIO`] applies.
 pub const UNPACK_FREE_BYTES: u64 = 256 << 20;

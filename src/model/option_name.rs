@@ -17,6 +17,10 @@ pub enum OptionName {
     LabelColumn,
     /// The pattern that finds the label in a path.
     LabelPattern,
+    /// Take labels as classes.
+    Classes,
+    /// Take labels as transcripts.
+    Transcripts,
     /// The encoding of text files and zip names.
     Encoding,
     /// The shape of raw pixels.
@@ -67,6 +71,8 @@ impl OptionName {
             Self::LabelFile => ("label_file", None),
             Self::LabelColumn => ("label_column", None),
             Self::LabelPattern => ("label_pattern", None),
+            Self::Classes => ("label_kind", Some("classes")),
+            Self::Transcripts => ("label_kind", Some("transcripts")),
             Self::Encoding => ("encoding", None),
             Self::Shape => ("shape", None),
             Self::Class => ("class", None),

@@ -21,7 +21,7 @@ pub use codec::Codec;
 pub use download::{Download, Fetched, as_url};
 pub use fault::Fault;
 pub use input::Input;
-pub use listed::{Listed, Skip};
+pub use listed::{Listed, Skip, natural_order};
 pub use listing::Listing;
 pub use named::Source;
 pub use text_encoding::{TextEncoding, decode_text};

@@ -20,8 +20,8 @@ fn info_is_one_object() {
 #[test]
 fn list_is_a_line_for_each_sample() {
     let sandbox = Sandbox::with("a.gnt", gnt("啊阿"));
-    let line =
-        json!({"path": "a.gnt", "record": 1, "offset": 1000, "label": "阿", "width": 30, "height": 33});
+    let line = json!({"path": "a.gnt", "record": 1, "offset": 1000, "label": "阿", "width": 30, "height": 33,
+            "split": null, "writer": "a"});
     assert_eq!(json_lines(&sandbox.list("a.gnt").stdout)[1], line);
     let plain = sandbox.run(&["list", "a.gnt"]).exits(0);
     assert_eq!(plain.stdout, "a.gnt\t0\t0\t啊\t30x33\na.gnt\t1\t1000\t阿\t30x33\n");

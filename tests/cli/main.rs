@@ -22,11 +22,13 @@ mod limits;
 #[cfg(unix)]
 mod links;
 mod numpy;
+mod picture_labels;
 mod pictures;
 mod pixel_csv;
 mod real_arrays;
 mod real_containers;
 mod real_data;
+mod real_pictures;
 mod recovery;
 mod saved_index;
 mod tfrecord;

@@ -78,6 +78,14 @@ fn a_folder_whose_name_was_misread_keeps_its_marks() {
 }
 
 #[test]
+fn a_folder_that_lists_divide_into_splits_keeps_its_marks() {
+    let mut files = pictures(&[("all/1.png", 1), ("all/2.png", 2), ("all/3.png", 2), ("all/4.png", 4)]);
+    files.extend([("train.txt", b"1.png a\n3.png b".to_vec()), ("val.txt", b"2.png b\n4.png c".to_vec())]);
+    let home = with_review(&files, &[rejection("x/y/all", "all", 1, 2), rejection("x/y/all", "all", 3, 4)]);
+    assert_eq!(loaded_marks(&home, "data"), ["all/2.png rejected", "all/4.png rejected"]);
+}
+
+#[test]
 fn a_new_line_takes_an_old_mark_away() {
     let home =
         with_review(&pictures(&[("cat/1.png", 1), ("dog/1.png", 2)]), &[rejection("x/y/cat", "cat", 0, 1)]);

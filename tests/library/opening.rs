@@ -48,3 +48,13 @@ fn errors_say_by_their_type_what_went_wrong() {
     let error = Dataset::open(dataset.sources(), &options, &Progress::default()).err();
     assert!(matches!(error, Some(Error::Input { path, .. }) if path == missing));
 }
+
+#[test]
+fn a_set_of_pictures_keeps_its_other_sources_of_labels() {
+    let list = b"file,colour,shape\na.png,red,round\n".to_vec();
+    let (dataset, home) = open(&[("img/a.png", png(0)), ("list.csv", list)]);
+    let choices = dataset.parts()[0].label_choices().unwrap();
+    assert_eq!(choices.lists, [home.path().join("data/list.csv")]);
+    assert_eq!(choices.columns, ["colour", "shape"]);
+    assert_eq!(choices.example_path, "img/a.png");
+}

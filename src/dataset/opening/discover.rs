@@ -10,7 +10,7 @@ use super::fate::FileUses;
 use super::inventory::Inventory;
 use super::options::OpenOptions;
 use super::{class_names, fetch, names_file};
-use crate::format::{self, FORMATS, Format, Opening, PartPlan, ReadingOptions};
+use crate::format::{self, FORMATS, Opening, PartPlan, ReadingOptions};
 use crate::model::{Error, Result};
 use crate::source::{Download, Listing, Source, as_url};
 use crate::system::Progress;
@@ -55,7 +55,7 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
     account.notes.extend(inventories.iter().flat_map(|inventory| inventory.notes.clone()));
 
     let Opening { mut plans, findings, mut notes, set_aside, .. } =
-        open_parts(&inventories, &options.reading, &listing);
+        open_parts(&inventories, &options.reading, &listing)?;
     sort_as_listed(&mut plans, &inventories);
     let name_files = match chosen_names {
         Some((names, file)) => {
@@ -77,28 +77,31 @@ fn open_parts<'a>(
     inventories: &[Inventory],
     options: &'a ReadingOptions,
     listing: &'a Listing,
-) -> Opening<'a> {
+) -> Result<Opening<'a>> {
     let mut opening = Opening::new(options, listing, format::identify);
-    // Pictures go last. Beside other samples, a picture is a preview or a plot.
-    let (pictures, others): (Vec<&dyn Format>, Vec<_>) =
-        FORMATS.iter().partition(|format| format::is_picture_format(**format));
-    for format in others {
-        format.open(&files_of(format, inventories.iter()), &mut opening);
+    // Pictures go last. Whether they are samples depends on what else has opened.
+    let mut formats = FORMATS.to_vec();
+    formats.sort_by_key(|format| format::is_picture_format(*format));
+    for format in formats {
+        let data = inventories.iter().flat_map(Inventory::data);
+        let of_format = data.filter(|(other, _)| other.name() == format.name());
+        let files: Vec<Arc<Source>> = of_format.map(|(_, file)| file.clone()).collect();
+        if format::is_picture_format(format) && !files.is_empty() {
+            opening.other_files = unused_files(inventories, &opening.plans);
+        }
+        format.open(&files, &mut opening);
+        if let Some(refusal) = opening.refusal {
+            return Err(refusal);
+        }
     }
-    let with_samples: FxHashSet<&Path> = opening.plans.iter().map(|plan| plan.path.as_path()).collect();
-    let has_samples =
-        |inventory: &Inventory| inventory.data().any(|(_, file)| with_samples.contains(&*file.path));
-    let for_pictures: Vec<&Inventory> =
-        inventories.iter().filter(|inventory| !has_samples(inventory)).collect();
-    for format in pictures {
-        format.open(&files_of(format, for_pictures.iter().copied()), &mut opening);
-    }
-    opening
+    Ok(opening)
 }
 
-fn files_of<'a>(format: &dyn Format, inventories: impl Iterator<Item = &'a Inventory>) -> Vec<Arc<Source>> {
-    let of_format = inventories.flat_map(Inventory::data).filter(|(other, _)| other.name() == format.name());
-    of_format.map(|(_, file)| file.clone()).collect()
+fn unused_files(inventories: &[Inventory], plans: &[PartPlan]) -> Vec<Arc<Source>> {
+    let used: FxHashSet<&Path> =
+        plans.iter().flat_map(PartPlan::files).map(|file| file.path.as_path()).collect();
+    let files = inventories.iter().flat_map(Inventory::other_than_pictures);
+    files.filter(|file| !used.contains(file.path.as_path())).cloned().collect()
 }
 
 /// A part goes where its first file was listed, or its label file if only that was.

@@ -49,8 +49,7 @@ pub fn find_and_apply(plans: &mut [PartPlan], listing: &Listing, notes: &mut Vec
     for folder in plans.iter().filter_map(|plan| plan.names_folder.as_ref()) {
         sets_by_folder.entry(folder.path.clone()).or_default().insert(folder.set.clone());
     }
-    let label_files: BTreeSet<PathBuf> =
-        plans.iter().filter_map(|plan| Some(plan.label_file.as_ref()?.path.clone())).collect();
+    let label_files = files_with_labels(plans);
     let mut used_files = Vec::new();
     // The parts of one set share one search, and one note if it fails.
     let mut names_by_set: BTreeMap<(PathBuf, Vec<String>), Option<FoundNames>> = BTreeMap::new();
@@ -75,6 +74,14 @@ pub fn find_and_apply(plans: &mut [PartPlan], listing: &Listing, notes: &mut Vec
         }
     }
     used_files
+}
+
+/// The files that have a label for each sample, used or not. One may be called `labels.txt`.
+fn files_with_labels(plans: &[PartPlan]) -> BTreeSet<PathBuf> {
+    let used = plans.iter().flat_map(|plan| plan.label_file.iter().chain(&plan.side_files));
+    let mut choices: Vec<_> = plans.iter().filter_map(|plan| plan.label_choices.as_ref()).collect();
+    choices.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    used.map(|file| &file.path).chain(choices.iter().flat_map(|choices| &choices.lists)).cloned().collect()
 }
 
 /// Several files are used only if they agree, as `char_dict` and its copy `char_dict.txt` do.

@@ -13,6 +13,7 @@ use super::version_1_folders::{folder_label, hashed_text};
 use crate::dataset::part::Part;
 use crate::dataset::snapshot::Dataset;
 use crate::model::{Result, SampleId};
+use crate::source::natural_order;
 use crate::system::Progress;
 
 /// Keeps what it has read of each folder, under its first entry and the label that it had.
@@ -36,15 +37,22 @@ impl Version1Finder {
         let found = at_their_records(dataset, part, claims, &old_label, progress)?;
         let seems_unchanged =
             found.iter().all(|found| found.is_found()) && identity::file_id(part)? == line.file_id;
-        if seems_unchanged || !identity::is_folder(dataset, part) {
+        if !identity::is_folder(dataset, part)
+            || seems_unchanged && parts_of_folder(dataset, part).count() == 1
+        {
             return Ok(found);
         }
         let contents = match self.folders.entry((part.entries().start, old_label.clone())) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(FolderContents::read(dataset, part, &old_label, progress)?),
         };
-        Ok(contents.search(dataset, claims))
+        Ok(contents.search(claims))
     }
+}
+
+/// A folder was one part then. Today it has a part for each split that lists put its images in.
+fn parts_of_folder<'a>(dataset: &'a Dataset, part: &Part) -> impl Iterator<Item = &'a Part> {
+    dataset.parts().iter().filter(|other| other.path().as_os_str() == part.path().as_os_str())
 }
 
 /// Every fingerprint that a sample may have had.
@@ -97,30 +105,38 @@ struct FolderContents {
     by_fingerprint: FxHashMap<u64, Vec<SampleId>>,
     /// The first image with each id. A folder had the id of the image that came first then.
     by_file_id: FxHashMap<String, SampleId>,
+    /// Each image's position in the folder.
+    records: FxHashMap<SampleId, i64>,
 }
 
 impl FolderContents {
     fn read(dataset: &Dataset, part: &Part, old_label: &str, progress: &Progress) -> Result<Self> {
-        let ids: Vec<_> = identity::samples_of(dataset, part).collect();
+        let parts = || parts_of_folder(dataset, part);
+        let ids: Vec<_> = parts().flat_map(|part| identity::samples_of(dataset, part)).collect();
         let mut slots = vec![(Vec::new(), String::new()); ids.len()];
         dataset.read_each_record(&ids, &mut slots, progress, |id, record, slot| {
             *slot = (fingerprints(dataset, id, record, old_label), identity::id_of_bytes(record));
         })?;
-        let mut contents = Self::default();
+        let mut in_order: Vec<SampleId> = parts().flat_map(|part| part.entries().iter()).collect();
+        in_order.sort_by(|&a, &b| natural_order(dataset.path(a), dataset.path(b)));
+        let mut contents = Self { records: in_order.into_iter().zip(0..).collect(), ..Self::default() };
         for (id, (fingerprints, file_id)) in ids.into_iter().zip(slots) {
             contents.by_file_id.entry(file_id).or_insert(id);
             for fingerprint in fingerprints {
                 contents.by_fingerprint.entry(fingerprint).or_default().push(id);
             }
         }
+        for copies in contents.by_fingerprint.values_mut() {
+            copies.sort_by_key(|id| contents.records[id]);
+        }
         Ok(contents)
     }
 
     /// Exact copies share a fingerprint, so only their order can tell them apart. The other marks show
     /// how far the records have shifted: if record 3 has become 4, the copy that was 5 is sought at 6.
-    fn search(&self, dataset: &Dataset, claims: &[Claim]) -> Vec<Whereabouts> {
+    fn search(&self, claims: &[Claim]) -> Vec<Whereabouts> {
         let then = |position: usize| i64::from(claims[position].record().unwrap_or(0));
-        let today = |id: SampleId| i64::from(dataset.entry(id).record);
+        let today = |id: SampleId| self.records[&id];
         let mut by_fingerprint: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         for (position, claim) in claims.iter().enumerate() {
             by_fingerprint.entry(claim.hash()).or_default().push(position);

@@ -39,6 +39,8 @@ pub fn open(format: &ArrayFormat, sources: &[Arc<Source>], opening: &mut Opening
         guesses::label_by_names(&mut pairs, given);
     }
 
+    opening.has_followed_label_choice |= !pairs.is_empty();
+
     let mut names_by_folder: FxHashMap<&Path, (&ArrayFile, ClassNames)> = FxHashMap::default();
     for spare in spare_labels(&sets, &pairs, &disputed) {
         let has_labelled_images =

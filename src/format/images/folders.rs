@@ -1,69 +1,254 @@
-//! What a folder of images stands for: a class, a split, or neither.
+//! What a folder of pictures stands for: a class, a split, or neither.
 //!
-//! | Folders with images | `train` is |
-//! |---|---|
-//! | `set/train/cat`, `set/train/dog` | a split, with the classes `cat` and `dog` |
-//! | `set/train`, `set/test` | a split, with no classes |
-//! | `set/train`, `set/truck` | a class, as in CIFAR-100 |
+//! | Folders with pictures | Splits | Classes |
+//! |---|---|---|
+//! | `train/cat`, `train/dog`, `extra/cat` | train | `cat`, `dog` |
+//! | `train`, `test` | train, test | |
+//! | `train`, `truck`, as in CIFAR-100 | | `train`, `truck` |
+//! | `all/Greek/01`, `all/Latin/01` | | `Greek/01`, `Latin/01` |
+//! | `cat/train`, `dog/train` | train | `cat`, `dog` |
+//! | `book/lines` | | |
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use crate::format::export_layout::parse_class_folder;
-use crate::model::{Label, Split};
+use super::collection::{Collection, Folder, Origin};
+use crate::model::{Split, words};
 
-/// What is known about all the folders of images together.
-pub struct FolderTree {
-    /// The folders that have a folder of images in them which is not named after a split.
-    with_classes: FxHashSet<PathBuf>,
-}
+/// Among this many other folders, `bullet_train` and `test_tube` are classes.
+const MANY_NEIGHBOURS: usize = 5;
+/// Names that say nothing about a class, as in `n01443537/images`.
+const NAMES_FOR_PICTURES: [&str; 4] = ["images", "image", "imgs", "img"];
 
-pub struct FolderMeaning {
-    pub class: Option<Label>,
-    pub split: Option<Split>,
-    /// The top of the set: the folder above any class and split.
-    pub top: PathBuf,
-}
-
-impl FolderTree {
-    pub fn new<'a>(folders: impl Iterator<Item = &'a Path>) -> Self {
-        let classes = folders.filter(|folder| !is_named_after_split(folder));
-        Self { with_classes: classes.filter_map(Path::parent).map(Path::to_owned).collect() }
+/// Finds the split, the class and the top of every folder.
+pub fn interpret(collection: &mut Collection) {
+    for set in &collection.sets {
+        let paths: Vec<Vec<String>> =
+            set.iter().map(|&folder| without_wrapping_zips(&collection.folders[folder].names)).collect();
+        for (&folder, meaning) in set.iter().zip(meanings(&paths)) {
+            let folder = &mut collection.folders[folder];
+            folder.split = meaning.split;
+            folder.class = meaning.class.into_iter().map(String::from).collect();
+            set_top(folder);
+        }
     }
+}
 
-    /// `names` are the folder's own and those above it, up to the path that the user gave.
-    pub fn meaning_of(&self, folder: &Path, names: &[String], is_export: impl Fn() -> bool) -> FolderMeaning {
-        let parent = folder.parent().unwrap_or(folder);
-        let has_exported_name = names.first().is_some_and(|name| {
-            matches!(parse_class_folder(name), Some(Label::Number { name: Some(_), .. }))
-        });
-        // The folder that the user gave is no class, and nor is the top of an export of text lines.
-        let is_below_given_path = names.len() > 1;
-        let is_class =
-            has_exported_name || is_below_given_path && self.with_classes.contains(parent) && !is_export();
+/// Gives the pictures of a folder its class, unless they have a label.
+pub fn apply_class(collection: &mut Collection, folder: usize) {
+    let folder = &collection.folders[folder];
+    if folder.class.is_empty() {
+        return;
+    }
+    let class = folder.class.join("/");
+    for picture in &mut collection.pictures[folder.pictures.clone()] {
+        picture.label.get_or_insert_with(|| (class.clone(), Origin::Folder));
+    }
+}
 
-        let (class, above_class, names_above_class) =
-            if is_class { (Some(class_of(&names[0])), parent, &names[1..]) } else { (None, folder, names) };
-        let top = match above_class.parent() {
-            Some(above_split) if is_named_after_split(above_class) => above_split,
-            _ => above_class,
+fn set_top(folder: &mut Folder) {
+    let above_class = folder.path.ancestors().nth(folder.class.len()).unwrap_or(&folder.path);
+    let is_split =
+        above_class.file_name().is_some_and(|name| Split::from_name(&name.to_string_lossy()).is_some());
+    folder.top = match above_class.parent() {
+        Some(above_split) if is_split => above_split.to_owned(),
+        _ => above_class.to_owned(),
+    };
+}
+
+/// `cat.zip/cat` is the folder `cat`, as it would be if the zip were unpacked.
+fn without_wrapping_zips(names: &[String]) -> Vec<String> {
+    let mut kept: Vec<String> = Vec::new();
+    for (depth, name) in names.iter().enumerate() {
+        // The first name is that of the path that was given, which all folders must share.
+        if depth > 1 {
+            kept.pop_if(|above| above.strip_suffix(".zip") == Some(name));
+        }
+        kept.push(name.clone());
+    }
+    kept
+}
+
+#[derive(Default)]
+struct Meaning<'a> {
+    split: Option<Split>,
+    /// Whether the path leads through a split, or through a folder like one, such as `extra`.
+    is_in_division: bool,
+    /// The names above the class, apart from those of splits.
+    above: Vec<&'a str>,
+    class: Vec<&'a str>,
+}
+
+fn meanings(paths: &[Vec<String>]) -> Vec<Meaning<'_>> {
+    let roles = roles(paths);
+    let mut meanings = Vec::new();
+    for path in paths {
+        let mut meaning = Meaning::default();
+        for (depth, name) in path.iter().enumerate() {
+            let role = roles[&path[..=depth]];
+            if let Role::Split(split) = role {
+                meaning.split = Some(split);
+            } else {
+                meaning.class.push(name);
+            }
+            if role != Role::Plain {
+                meaning.is_in_division = true;
+                meaning.above.append(&mut meaning.class);
+            }
+        }
+        meanings.push(meaning);
+    }
+    let (inside, outside) = meanings.iter_mut().partition(|meaning| meaning.is_in_division);
+    keep_what_tells_apart(inside);
+    keep_what_tells_apart(outside);
+
+    if would_merge_folders(&meanings) {
+        let has_classes = meanings.iter().any(|meaning| !meaning.class.is_empty());
+        for meaning in meanings.iter_mut().filter(|meaning| !has_classes || !meaning.class.is_empty()) {
+            meaning.class.splice(..0, meaning.above.drain(..));
+        }
+        keep_what_tells_apart(meanings.iter_mut().collect());
+    }
+    meanings
+}
+
+/// Takes the names that all classes start with out of them. That leaves nothing of a lone class.
+fn keep_what_tells_apart(mut meanings: Vec<&mut Meaning>) {
+    meanings.retain(|meaning| !meaning.class.is_empty());
+    let Some(first) = meanings.first().map(|meaning| meaning.class.clone()) else { return };
+    let is_shared = |depth: &usize| meanings.iter().all(|other| other.class.get(*depth) == first.get(*depth));
+    let mut shared = (0..first.len()).take_while(is_shared).count();
+    // `a` and `a/b` are two classes, and each needs a name.
+    let rests: BTreeSet<&[&str]> = meanings.iter().map(|meaning| &meaning.class[shared..]).collect();
+    if rests.len() == 2 && rests.contains(&[][..]) {
+        shared -= 1;
+    }
+    for meaning in &mut meanings {
+        meaning.above.extend(meaning.class.drain(..shared));
+    }
+    meanings.retain(|meaning| !meaning.class.is_empty());
+    for name in NAMES_FOR_PICTURES {
+        if meanings.iter().all(|meaning| meaning.class.last() == Some(&name)) {
+            for meaning in &mut meanings {
+                meaning.class.pop();
+            }
+        }
+    }
+}
+
+/// Whether two folders of one split, such as `a/train/7` and `b/train/7`, would be one class.
+fn would_merge_folders(meanings: &[Meaning]) -> bool {
+    let has_classes = meanings.iter().any(|meaning| !meaning.class.is_empty());
+    let mut above_of_class = FxHashMap::default();
+    for meaning in meanings {
+        let counts = if has_classes { !meaning.class.is_empty() } else { meaning.split.is_some() };
+        let earlier = above_of_class.insert((meaning.split, &meaning.class), &meaning.above);
+        if counts && earlier.is_some_and(|earlier| *earlier != meaning.above) {
+            return true;
+        }
+    }
+    false
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Split(Split),
+    /// A share of the set with no known name, such as `extra` beside `train`.
+    BesideSplit,
+    Plain,
+}
+
+/// The role of every folder on the way to the pictures, by its path.
+fn roles(paths: &[Vec<String>]) -> FxHashMap<&[String], Role> {
+    // For each folder, the folders in it, and whether each of those has folders of its own.
+    let mut children: FxHashMap<&[String], BTreeMap<&[String], bool>> = FxHashMap::default();
+    for path in paths {
+        for depth in 0..path.len() {
+            let has_folders = children.entry(&path[..depth]).or_default().entry(&path[..=depth]).or_default();
+            *has_folders |= depth + 1 < path.len();
+        }
+    }
+    let mut roles = FxHashMap::default();
+    for neighbours in children.values() {
+        let folders: Vec<(&str, bool)> = neighbours
+            .iter()
+            .map(|(path, &has_folders)| (path[path.len() - 1].as_str(), has_folders))
+            .collect();
+        roles.extend(neighbours.keys().copied().zip(roles_of_neighbours(&folders)));
+    }
+    roles
+}
+
+/// `folders` has the name of each, and whether it has folders of its own.
+fn roles_of_neighbours(folders: &[(&str, bool)]) -> Vec<Role> {
+    let announced: Vec<Option<Split>> = folders.iter().map(|(name, _)| Split::from_name(name)).collect();
+    let others = announced.iter().filter(|split| split.is_none()).count();
+    let has_several_splits = announced.iter().flatten().collect::<BTreeSet<_>>().len() > 1;
+
+    let mut roles = vec![Role::Plain; folders.len()];
+    let mut splits_have_folders = false;
+    for (position, &(name, has_folders)) in folders.iter().enumerate() {
+        let Some(split) = announced[position] else { continue };
+        let is_split = if has_folders {
+            others < MANY_NEIGHBOURS || words(name).len() == 1
+        } else {
+            others == 0 || has_several_splits && others < MANY_NEIGHBOURS
         };
-        FolderMeaning { class, split: Split::from_names(names_above_class), top: top.to_owned() }
+        if is_split {
+            roles[position] = Role::Split(split);
+            splits_have_folders |= has_folders;
+        }
     }
+    if others < MANY_NEIGHBOURS && roles.iter().any(|role| *role != Role::Plain) {
+        for (role, &(_, has_folders)) in roles.iter_mut().zip(folders) {
+            // `0` and `1` beside `test/0` and `test/1` stay classes.
+            if *role == Role::Plain && (has_folders || others == 1 || !splits_have_folders) {
+                *role = Role::BesideSplit;
+            }
+        }
+    }
+    roles
 }
 
-fn is_named_after_split(folder: &Path) -> bool {
-    folder.file_name().is_some_and(|name| Split::from_name(&name.to_string_lossy()).is_some())
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The class that a folder's name gives, whether it is one of ours or anyone's.
-fn class_of(name: &str) -> Label {
-    if let Some(exported) = parse_class_folder(name) {
-        return exported;
+    /// Each folder's meaning is written as `split:class`.
+    #[track_caller]
+    fn check(folders: &str, expected: &str) {
+        let names = |path: &str| format!("set/{path}").split_terminator('/').map(String::from).collect();
+        let paths: Vec<Vec<String>> = folders.split(' ').map(names).collect();
+        let spell = |meaning: &Meaning| {
+            format!("{}:{}", meaning.split.map_or("", Split::name), meaning.class.join("/"))
+        };
+        assert_eq!(meanings(&paths).iter().map(spell).collect::<Vec<_>>().join(" "), expected);
     }
-    match name.parse() {
-        Ok(number) if name.bytes().all(|byte| byte.is_ascii_digit()) => Label::number(number),
-        _ => Label::from_text(name),
+
+    #[test]
+    fn the_class_is_what_tells_folders_apart() {
+        check("all/Greek/01 all/Latin/01", ":Greek/01 :Latin/01");
+        check("book/lines", ":");
+        check(" images", ": :");
+        check(" data/a data/b", ": :a :b");
+        check("a a/b", ":a :a/b");
+        check("train/images test/images", "train: test:");
+        check("train/a/images train/b/images val/images", "train:a train:b val:");
+        check("train/A/1 train/B/1 test/A/1", "train:A/1 train:B/1 test:A/1");
+        check("a/train/7 a/train/8 b/train/7", "train:a/7 train:a/8 train:b/7");
+        check("cat/train cat/test dog/train", "train:cat test:cat train:dog");
+    }
+
+    #[test]
+    fn neighbours_tell_a_split_from_a_class() {
+        check("train truck", ":train :truck");
+        check("train test plots", "train: test: :");
+        check("train/a train/b extra/a", "train:a train:b :a");
+        check("train/a train/b test", "train:a train:b test:");
+        check("0 1 test/0 test/1", ":0 :1 test:0 test:1");
+        check("train/30/hsf_0 train/30/train_30", "train:hsf_0 train:train_30");
+        check("train_1/a train_1/b train_2/a", "train:a train:b train:a");
+        check("a b c d e bullet_train test_tube", ":a :b :c :d :e :bullet_train :test_tube");
     }
 }

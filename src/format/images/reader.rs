@@ -1,10 +1,6 @@
 //! Reads a folder in which each image file is one record.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
 
 use crate::format::layout::PixelLayout;
 use crate::format::reader::{Decoded, Place, Reader, RecordBytes, RecordStream, Version1Reading};
@@ -16,15 +12,8 @@ use crate::source::{Fault, Input, Source};
 pub struct ImageReader {
     /// Record `n` is file `n`.
     pub files: Vec<Arc<Source>>,
-    pub labels: ImageLabels,
-}
-
-pub enum ImageLabels {
-    None,
-    /// Every image has this one.
-    Class(Label),
-    /// The manifest of an export of text lines has one for each image.
-    Transcripts(Arc<Source>),
+    /// One for each file.
+    pub labels: Vec<Label>,
 }
 
 impl Reader for ImageReader {
@@ -33,22 +22,13 @@ impl Reader for ImageReader {
     }
 
     fn scan(&self, scan: &mut Scan) -> Result<()> {
-        let transcripts = match &self.labels {
-            ImageLabels::Transcripts(manifest) => read_transcripts(manifest),
-            ImageLabels::None | ImageLabels::Class(_) => FxHashMap::default(),
-        };
         let mut stored_position = 0;
-        for file in &self.files {
+        for (file, label) in self.files.iter().zip(&self.labels) {
             let length = file.size_hint().unwrap_or(0);
             let found = match read_header(file, length) {
                 Ok(header) => {
                     scan.picture_header(&file.path, &header);
-                    let label = match (&self.labels, transcripts.get(&file.path)) {
-                        (ImageLabels::Class(label), _) => label.clone(),
-                        (_, Some(transcript)) => Label::line(transcript),
-                        (_, None) => Label::Absent,
-                    };
-                    Found::Image(header.shape, label)
+                    Found::Image(header.shape, label.clone())
                 }
                 Err(broken) => broken,
             };
@@ -120,21 +100,4 @@ fn read_header(file: &Arc<Source>, length: u64) -> Result<encoded::Header, Found
         return Err(Found::Broken(fault.kind(), fault.message()));
     }
     header.map_err(Found::unreadable)
-}
-
-/// The transcripts in the manifest of an export of text lines, by the path of the image.
-fn read_transcripts(manifest: &Arc<Source>) -> FxHashMap<PathBuf, String> {
-    #[derive(Deserialize)]
-    struct ManifestLine {
-        file: String,
-        label: String,
-    }
-    let text = manifest.read_whole(limits::LABEL_FILE_BYTES as usize).unwrap_or_default();
-    let mut transcripts = FxHashMap::default();
-    for line in text.split(|&byte| byte == b'\n') {
-        if let Ok(ManifestLine { file, label }) = serde_json::from_slice(line) {
-            transcripts.insert(manifest.folder().join(file), label);
-        }
-    }
-    transcripts
 }

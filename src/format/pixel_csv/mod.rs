@@ -82,6 +82,7 @@ impl PixelCsv {
             return Err(if file.was_named() { SetAside::UnusedSamples(why) } else { SetAside::Stray(why) });
         }
 
+        opening.has_followed_label_choice = true;
         let second_file = find_second_file(file, &head, &columns, is_only, opening)?;
         if let (Some(wanted), None, Some(_)) = (&options.label_column, &second_file, columns.label)
             && column_named(&head, wanted).is_none()

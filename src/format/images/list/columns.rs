@@ -1,0 +1,153 @@
+//! What the columns of a list mean.
+
+use super::table::{Table, is_heading_for_pictures};
+use crate::format::options::LabelKind::{self, Classes, Transcripts};
+use crate::model::{ColumnName, Split, words};
+
+/// The headings of labels, likeliest first, and what each says that the labels are.
+const LABEL_HEADINGS: [(&str, Option<LabelKind>); 27] = [
+    ("label", None),
+    ("labels", None),
+    ("text", Some(Transcripts)),
+    ("transcription", Some(Transcripts)),
+    ("transcript", Some(Transcripts)),
+    ("groundtruth", None),
+    ("gt", None),
+    ("classname", Some(Classes)),
+    ("labelname", None),
+    ("class", Some(Classes)),
+    ("character", Some(Classes)),
+    ("char", Some(Classes)),
+    ("category", Some(Classes)),
+    ("classid", Some(Classes)),
+    ("labelid", Some(Classes)),
+    ("categoryid", Some(Classes)),
+    ("digit", Some(Classes)),
+    ("letter", Some(Classes)),
+    ("word", Some(Transcripts)),
+    ("words", Some(Transcripts)),
+    ("sentence", Some(Transcripts)),
+    ("caption", Some(Transcripts)),
+    ("identity", None),
+    ("target", None),
+    ("标签", None),
+    ("文本", Some(Transcripts)),
+    ("类别", Some(Classes)),
+];
+const WRITER_HEADINGS: [&str; 5] = ["writer", "writerid", "author", "authorid", "scribe"];
+const SPLIT_HEADINGS: [&str; 5] = ["split", "set", "subset", "partition", "usage"];
+/// These are no labels, even where the list has no other column.
+const OTHER_HEADINGS: [&str; 14] = [
+    "",
+    "index",
+    "width",
+    "height",
+    "size",
+    "fold",
+    "source",
+    "url",
+    "hash",
+    "date",
+    "score",
+    "confidence",
+    "prediction",
+    "pred",
+];
+
+/// `Writer_ID` as `writerid`.
+fn plain(heading: &str) -> String {
+    words(heading).concat()
+}
+
+pub fn is_known_heading(heading: &str) -> bool {
+    is_heading_for_pictures(heading) || label_rank(heading).is_some() || is_other_fact(heading)
+}
+
+fn label_rank(heading: &str) -> Option<usize> {
+    let plain = plain(heading);
+    LABEL_HEADINGS.iter().position(|(known, _)| *known == plain)
+}
+
+fn is_other_fact(heading: &str) -> bool {
+    let plain = plain(heading);
+    [&WRITER_HEADINGS[..], &SPLIT_HEADINGS, &OTHER_HEADINGS]
+        .iter()
+        .any(|known| known.contains(&plain.as_str()))
+}
+
+impl Table {
+    /// The columns that have values, apart from the one that names the pictures.
+    pub fn other_columns(&self) -> impl Iterator<Item = usize> {
+        let is_filled =
+            |column: usize| !self.columns[column].is_empty() && self.values(column).next().is_some();
+        (0..self.columns.len()).filter(move |&column| column != self.key && is_filled(column))
+    }
+
+    /// The columns that could hold the labels, for all that their headings and values say.
+    pub fn possible_label_columns(&self) -> Vec<usize> {
+        let split = self.split_column();
+        self.other_columns().filter(|&it| Some(it) != split && !is_other_fact(&self.columns[it])).collect()
+    }
+
+    /// A column by its heading, in any letter case, or by its number from 1.
+    pub fn column_named(&self, name: &str) -> Option<usize> {
+        let exact = self.columns.iter().position(|heading| heading == name);
+        let alike =
+            || self.columns.iter().position(|heading| heading.to_lowercase() == name.trim().to_lowercase());
+        let numbered = || name.parse::<usize>().ok()?.checked_sub(1).filter(|&it| it < self.columns.len());
+        exact.or_else(alike).or_else(numbered)
+    }
+
+    /// `None` if there is no such column, or only the user can tell which it is.
+    pub fn likely_label_column(&self) -> Option<usize> {
+        let possible = self.possible_label_columns();
+        let ranked = possible.iter().filter_map(|&column| Some((label_rank(&self.columns[column])?, column)));
+        if let Some((_, column)) = ranked.min() {
+            return Some(column);
+        }
+        if possible.len() == 1 {
+            return Some(possible[0]);
+        }
+        let is_text = |column: usize| self.values(column).any(|value| value.parse::<f64>().is_err());
+        let last = *possible.last()?;
+        // Many columns of numbers alone are boxes, or the codes of characters.
+        if self.has_header || possible.len() > 2 && !possible.iter().any(|&column| is_text(column)) {
+            return None;
+        }
+        if self.is_parted_by_spaces && is_text(last) {
+            return Some(last);
+        }
+        possible.iter().copied().find(|&column| column > self.key).or(Some(last))
+    }
+
+    pub fn label_kind_of(&self, column: usize) -> Option<LabelKind> {
+        LABEL_HEADINGS[label_rank(&self.columns[column])?].1
+    }
+
+    /// A column that is headed like one of splits, or has no heading and holds nothing but splits.
+    pub fn split_column(&self) -> Option<usize> {
+        self.other_columns().find(|&column| {
+            let mut splits = self.values(column).map(Split::from_name);
+            if self.has_header {
+                SPLIT_HEADINGS.contains(&plain(&self.columns[column]).as_str())
+                    && splits.any(|it| it.is_some())
+            } else {
+                self.columns.len() > 2 && splits.all(|split| split.is_some())
+            }
+        })
+    }
+
+    /// The name under which a column is loaded. `width` becomes `list_width`, and `3` becomes `column3`.
+    pub fn loaded_name(&self, column: usize) -> ColumnName {
+        let heading = self.columns[column].as_str();
+        if !self.has_header {
+            ColumnName::from(format!("column{heading}").as_str())
+        } else if WRITER_HEADINGS.contains(&plain(heading).as_str()) {
+            ColumnName::WRITER
+        } else if ColumnName::from(heading).is_reserved() {
+            ColumnName::from(format!("list_{heading}").as_str())
+        } else {
+            heading.into()
+        }
+    }
+}
