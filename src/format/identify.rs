@@ -21,7 +21,8 @@ pub static FORMATS: &[&dyn Format] = &[
     &idx::IDX,
     &npy::NPY,
     &Images,
-    &cifar::Cifar,
+    &cifar::CIFAR_10,
+    &cifar::CIFAR_100,
     &PixelCsv,
 ];
 

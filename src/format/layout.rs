@@ -36,6 +36,10 @@ impl Default for Element {
 }
 
 impl Element {
+    pub fn little_endian(kind: NumberKind, size: usize) -> Self {
+        Self { kind, size, big_endian: false }
+    }
+
     pub fn is_byte(self) -> bool {
         self.kind == NumberKind::Unsigned && self.size == 1
     }
@@ -163,11 +167,6 @@ pub fn square_of(count: u64) -> Option<Shape> {
         let side = (count / channels).isqrt();
         Shape::new(side, side, channels).filter(|shape| shape.values() as u64 == count)
     })
-}
-
-/// The note for a part whose shape comes from [`square_of`].
-pub fn square_note() -> Message {
-    msg!("The file gives no image size, so the square that fits exactly is assumed.")
 }
 
 /// The order of the channels in some raw colour images of one shape, where the file does not say.

@@ -41,6 +41,11 @@ impl Shape {
         Self { width: self.height, height: self.width, ..self }
     }
 
+    /// The same size with one channel.
+    pub(crate) fn in_grey(self) -> Self {
+        Self { channels: 1, ..self }
+    }
+
     /// How many values the image has: one for each channel of each pixel.
     pub fn values(self) -> usize {
         self.width() * self.height() * self.channels()

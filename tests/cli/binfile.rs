@@ -107,3 +107,28 @@ fn a_damaged_cifar_batch_says_where() {
     info(&batch[..7000]).counts(2).finds(&["truncated 2@6146"]);
     info(&spliced(&batch, 3073..3074, &[77])).counts(5).finds(&["bad-label 1@3073"]);
 }
+
+#[test]
+fn cifar_100_gives_its_fine_labels() {
+    let record = |labels: [u8; 2]| [&labels[..], &noise(labels[1].into(), 3072)].concat();
+    let sandbox = Sandbox::with("train.bin", [[3, 1], [19, 99], [0, 0]].map(record).concat());
+    sandbox.write("coarse_label_names.txt", "fish\nflowers\n").write("fine_label_names.txt", "apple\nbaby\n");
+    assert_eq!(sandbox.check(".").exits(0).each("files", "format"), ["cifar100"]);
+    assert_eq!(sandbox.list(".").column("label"), ["baby", "99", "apple"]);
+    assert_eq!(sandbox.pixels(".")[0][0], noise(1, 1)[0]);
+}
+
+#[test]
+fn a_single_channel_in_a_colour_jpeg_is_grey() {
+    let grey = |x: u32| if x < 8 { 0 } else { 220 };
+    for colour in [|grey| [0, 0, grey], |grey| [grey; 3]] {
+        let mut jpeg = Vec::new();
+        let image = image::RgbImage::from_fn(16, 8, |x, _| image::Rgb(colour(grey(x))));
+        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut jpeg, 100).encode_image(&image).unwrap();
+        let sandbox =
+            Sandbox::with("a.bin", binfile_record(None, &image_record(&[8, 16, 1], Some(0), &jpeg)));
+        let pixels = sandbox.pixels("a.bin").remove(0);
+        assert_eq!(pixels.len(), 128);
+        assert!((0..128).all(|at| pixels[at].abs_diff(grey(at as u32 % 16)) < 10), "{pixels:?}");
+    }
+}

@@ -107,6 +107,7 @@ pub enum Feature<'a> {
     Bytes(&'a [u8]),
     Floats(&'a [f32]),
     Integer(u64),
+    Integers(&'a [u64]),
 }
 
 pub fn tfrecord(data: &[u8]) -> Vec<u8> {
@@ -122,6 +123,7 @@ pub fn example(features: &[(&str, Feature)]) -> Vec<u8> {
             Feature::Bytes(bytes) => (1, bytes.to_vec()),
             Feature::Floats(floats) => (2, floats.iter().flat_map(|float| float.to_le_bytes()).collect()),
             Feature::Integer(number) => (3, varint(number)),
+            Feature::Integers(numbers) => (3, numbers.iter().copied().flat_map(varint).collect()),
         };
         let feature = bytes_field(kind, &bytes_field(1, &values));
         bytes_field(1, &[bytes_field(1, key.as_bytes()), bytes_field(2, &feature)].concat())

@@ -29,6 +29,7 @@ mod real_arrays;
 mod real_containers;
 mod real_data;
 mod real_pictures;
+mod real_records;
 mod recovery;
 mod saved_index;
 mod tfrecord;

@@ -1,6 +1,6 @@
 //! TFRecord's framing, and the many ways in which an `Example` holds an image.
 
-use crate::fixtures::Feature::{Bytes, Floats, Integer};
+use crate::fixtures::Feature::{Bytes, Floats, Integer, Integers};
 use crate::fixtures::*;
 use crate::support::*;
 
@@ -60,8 +60,9 @@ fn every_label_key_is_read() {
 #[test]
 fn a_square_is_assumed_only_where_it_fits_exactly() {
     let with = |values| Sandbox::with("a.tfrecord", example(&[("image_raw", Bytes(&noise(0, values)))]));
-    with(784).info(".").exits(0).counts(1).prints("square that fits exactly is assumed");
-    with(785).info(".").exits(0).counts(0).finds(&[]);
+    with(784).info(".").exits(0).counts(1).prints("read as 28x28. Choose another shape with");
+    with(785).info(".").exits(1).counts(0).finds(&["unused"]).says("“image_raw”").says("--shape");
+    with(785).run(&["info", ".", "--json", "--shape", "5x157"]).exits(0).counts(1);
     assert!(with(785).list(".").column("preview")[0].starts_with("image_raw="));
 }
 
@@ -107,4 +108,95 @@ fn a_file_cut_inside_a_header_is_reported() {
     let second = records(&[0]).len();
     let sandbox = Sandbox::with("a.tfrecord", &records(&[0, 1])[..second + 5]);
     sandbox.info(".").exits(1).counts(1).finds(&[&format!("truncated 1@{second}")]);
+}
+
+fn labels_of(labels: &[Feature]) -> Sandbox {
+    let record = |label: &Feature| example(&[("image", Bytes(&png(0))), ("label", *label)]);
+    Sandbox::with("a.tfrecord", labels.iter().flat_map(record).collect::<Vec<_>>())
+}
+
+#[test]
+fn raw_values_of_every_type_give_the_same_pixels() {
+    let pixels = [vec![0; 20], noise(0, 79), vec![255]].concat();
+    let typed = |bytes: fn(u8) -> Vec<u8>| pixels.iter().copied().flat_map(bytes).collect::<Vec<_>>();
+    let floats = typed(|grey| (f32::from(grey) / 255.0).to_le_bytes().into());
+    let dimension = bytes_field(2, &number_field(1, 10));
+    let tensor = [number_field(1, 1), bytes_field(2, &dimension.repeat(2)), bytes_field(4, &floats)].concat();
+    let integers: Vec<u64> = pixels.iter().map(|&grey| grey.into()).collect();
+    let doubles = typed(|grey| f64::from(grey).to_le_bytes().into());
+    let longs = typed(|grey| i64::from(grey).to_le_bytes().into());
+    let ints = typed(|grey| i32::from(grey).to_le_bytes().into());
+    for image in
+        [Bytes(&floats), Bytes(&doubles), Bytes(&longs), Bytes(&ints), Bytes(&tensor), Integers(&integers)]
+    {
+        for size in [&[][..], &[("width", Integer(10)), ("height", Integer(10))]] {
+            let sandbox = Sandbox::with("a.tfrecord", example(&[size, &[("image", image)]].concat()));
+            assert_eq!(sandbox.pixels("."), [&pixels[..]]);
+        }
+    }
+    let sandbox = Sandbox::with("a.tfrecord", example(&[("image", Bytes(&floats))]));
+    sandbox.info(".").prints("10x10 float32");
+    assert_eq!(sandbox.run(&["list", ".", "--json", "--shape", "20x20"]).column("width"), ["20"]);
+}
+
+#[test]
+fn evenly_grey_bytes_are_no_floats() {
+    let pixels: Vec<u8> = noise(0, 400).iter().map(|byte| 180 + byte % 8).collect();
+    assert_eq!(Sandbox::with("a.tfrecord", example(&[("image", Bytes(&pixels))])).pixels("."), [pixels]);
+}
+
+#[test]
+fn colour_is_read_in_the_order_that_is_smoother() {
+    let red = [255, 0, 0].repeat(1024);
+    let planes = [vec![255; 1024], vec![0; 2048]].concat();
+    let grey_line = [vec![255; 96 * 15], vec![0; 96], vec![255; 96 * 16]].concat();
+    for (stored, pixels) in [(&planes, &red), (&red, &red), (&grey_line, &grey_line)] {
+        assert_eq!(
+            Sandbox::with("a.tfrecord", example(&[("image", Bytes(stored))])).pixels("."),
+            [&pixels[..]]
+        );
+    }
+}
+
+#[test]
+fn a_label_may_be_a_float_a_one_hot_row_or_bytes() {
+    let labels = [Floats(&[3.0]), Integers(&[0, 1, 0]), Floats(&[0.0, 0.0, 1.0]), Bytes(&[5, 0, 0, 0])];
+    assert_eq!(labels_of(&labels).list(".").exits(0).column("label"), ["3", "1", "2", "5"]);
+    assert_eq!(labels_of(&[Bytes(b"7"), Bytes(b"A")]).list(".").column("label"), ["7", "A"]);
+    let sorted = [vec![Bytes(b"7"); 100], vec![Bytes(&[9])]].concat();
+    assert_eq!(labels_of(&sorted).list(".").column("label")[99..], ["55", "9"]);
+}
+
+#[test]
+fn labels_that_are_not_read_are_a_finding_and_stop_an_export() {
+    let sandbox = labels_of(&[Integers(&[0, 1]), Integers(&[4, 2, 7])]);
+    assert!(sandbox.info(".").exits(1).finds(&["bad-label"]).items("classes").is_empty());
+    sandbox.run(&["export", "a.tfrecord", "--to", "npz", "--out", "out"]).exits(2).says("“label”");
+}
+
+#[test]
+fn a_missing_shard_is_named_and_an_empty_one_is_sound() {
+    let name = |number: usize| format!("train-0000{number}-of-00003");
+    for missing in 0..3 {
+        let sandbox = Sandbox::new();
+        let present: Vec<_> = (0..3).filter(|&number| number != missing).map(name).collect();
+        present.iter().for_each(|name| _ = sandbox.write(name, records(&[0])));
+        sandbox.info(".").exits(1).finds(&["missing"]).says(&name(missing));
+        sandbox.run(&["info", &present[0], &present[1]]).exits(0);
+        sandbox.write(name(missing), "").info(".").exits(0).counts(2);
+    }
+    Sandbox::with("a-1-of-2", records(&[0])).write("a-2-of-2", records(&[1])).info(".").exits(0);
+}
+
+#[test]
+fn only_the_names_of_the_label_feature_name_the_classes() {
+    let sandbox = Sandbox::with("set-train.tfrecord-00000-of-00001", records(&[1]));
+    assert_eq!(
+        sandbox.write("alphabet.labels.txt", "Greek\nLatin\n").list(".").exits(0).column("label"),
+        ["1"]
+    );
+    assert_eq!(
+        sandbox.write("label.labels.txt", "alpha\nbeta\n").list(".").exits(0).column("label"),
+        ["beta"]
+    );
 }

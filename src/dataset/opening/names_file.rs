@@ -144,7 +144,11 @@ fn choose(folder: &NamesFolder, candidates: Vec<Arc<Source>>) -> (Vec<Arc<Source
 }
 
 fn candidates(folder: &Path, listing: &Listing) -> Vec<Arc<Source>> {
-    let files = listing.files_in(folder, |name| set_named_by(name).is_some());
+    let mut files = listing.files_in(folder, |name| set_named_by(name).is_some());
+    // TensorFlow Datasets writes `<feature>.labels.txt` for each feature that has classes.
+    if !listing.files_in(folder, |name| name.contains(".tfrecord-")).is_empty() {
+        files.retain(|file| file.name().strip_suffix(".labels.txt").is_none_or(|feature| feature == "label"));
+    }
     // An `.npz` counts as a folder, and its names lie beside it.
     match folder.parent() {
         Some(parent) if files.is_empty() && folder.extension().is_some_and(|suffix| suffix == "npz") => {

@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
+use super::grey_jpeg;
 use crate::format::encoded::{self, Payload};
 use crate::format::layout::{ChannelOrder, PixelLayout, record_changed, shape_of_three};
 use crate::format::reader::Decoded;
-use crate::model::{Label, Message, Shape, msg};
+use crate::model::{Image, Label, Message, Shape, msg};
 
 /// The most bytes that the fields need before the pixels.
 pub const FIELD_BYTES: usize = 24;
@@ -36,8 +37,11 @@ pub fn read(start: &[u8], length: usize) -> Result<Option<(Shape, Label)>, Messa
         _ if was_image(start, length) => return Err(damaged_fields()),
         _ => return Ok(None),
     };
-    let shape = match encoded::file_or_raw(start.get(pixels.start..).unwrap_or_default(), fields.raw_shape())?
-    {
+    let pixels_start = start.get(pixels.start..).unwrap_or_default();
+    let shape = match encoded::file_or_raw(pixels_start, fields.raw_shape())? {
+        Some(Payload::File(header)) if fields.is_grey_in_colour(pixels_start, &header) => {
+            header.shape.in_grey()
+        }
         Some(Payload::File(header)) => header.shape,
         Some(Payload::Raw((shape, _))) => shape,
         None if fields.shape.is_empty() => return Ok(None),
@@ -53,11 +57,18 @@ pub fn decode(value: &[u8]) -> Decoded {
     let fields = Fields::parse(value, value.len()).ok_or_else(record_changed)?;
     let pixels = &value[fields.pixels.clone().ok_or_else(record_changed)?];
     match encoded::file_or_raw(pixels, fields.raw_shape())?.ok_or_else(record_changed)? {
+        Payload::File(header) if fields.is_grey_in_colour(pixels, &header) => grey_jpeg::decode(pixels),
         Payload::File(_) => encoded::decode(pixels),
         Payload::Raw((shape, channel_order)) => {
             PixelLayout { channel_order, ..PixelLayout::default() }.decode(pixels, shape)
         }
     }
+}
+
+/// The image as version 1 of review files knew it, where that was another: a grey JPEG in blue.
+pub fn version_1_image(value: &[u8]) -> Option<Image> {
+    let file = &value[Fields::parse(value, value.len())?.pixels?];
+    encoded::version_1_image(file).or_else(|| encoded::decode(file).ok())
 }
 
 pub fn damaged_fields() -> Message {
@@ -122,6 +133,17 @@ impl Fields {
             PIXEL_FIELD => self.is_tensor = true,
             _ => self.has_other_fields = true,
         }
+    }
+
+    /// Whether the record states one channel, and holds a JPEG with three.
+    fn is_grey_in_colour(&self, file: &[u8], header: &encoded::Header) -> bool {
+        let is_grey = match *self.shape {
+            [first, middle, last] => {
+                shape_of_three([first, middle, last]).is_some_and(|(shape, _)| shape.channels() == 1)
+            }
+            _ => false,
+        };
+        is_grey && header.shape.channels() == 3 && file.starts_with(&[0xFF, 0xD8])
     }
 
     /// The stated shape, if the pixels are exactly as many as it needs.

@@ -1,6 +1,7 @@
 //! Apache SINGA's binfile. A record is `sg`, a flag, a spare byte, a key if the flag is 1, and a
 //! value. The key and the value each start with a length of eight bytes.
 
+mod grey_jpeg;
 mod image_record;
 
 use std::sync::Arc;
@@ -12,10 +13,10 @@ use super::framing::{self, Frame, Framing};
 use super::layout::{PixelLayout, record_changed};
 use super::opener::{Format, Opening};
 use super::plan::PartPlan;
-use super::reader::{Decoded, Details, Reader};
+use super::reader::{Decoded, Details, Reader, Version1Reading};
 use super::scan::{Found, Scan};
 use super::text::preview;
-use crate::model::{Entry, Result, limits, msg};
+use crate::model::{Entry, Label, Result, Topic, limits, msg};
 use crate::source::{Input, Source};
 
 pub struct Binfile;
@@ -133,10 +134,17 @@ impl Reader for BinfileReader {
 
     fn scan(&self, scan: &mut Scan) -> Result<()> {
         scan.over_file(&self.file, |input, scan| {
+            let first_label = label_of_first_image(input);
             let framing =
-                BinfileFraming { is_mean: is_mean_file(input), holds_images: starts_with_images(input) };
+                BinfileFraming { is_mean: is_mean_file(input), holds_images: first_label.is_some() };
             if framing.is_mean {
                 scan.note(msg!("This is the set's mean image, not a sample."));
+            }
+            if framing.holds_images && !framing.is_mean {
+                scan.decide(Topic::Shape, msg!("the records"));
+            }
+            if first_label.is_some_and(|label| label != Label::Absent) && !framing.is_mean {
+                scan.decide(Topic::Labels, msg!("the records"));
             }
             framing::walk(&framing, input, 0, scan)
         })
@@ -145,6 +153,11 @@ impl Reader for BinfileReader {
     fn decode(&self, record: &[u8], _entry: &Entry, _layout: &PixelLayout) -> Decoded {
         let (_, value) = key_and_value(record).ok_or_else(record_changed)?;
         image_record::decode(value)
+    }
+
+    fn version_1_reading(&self, record: &[u8], _entry: &Entry, _layout: &PixelLayout) -> Version1Reading {
+        let image = key_and_value(record).and_then(|(_, value)| image_record::version_1_image(value));
+        Version1Reading { image, labels: Vec::new() }
     }
 
     fn details(&self, record: &[u8]) -> Details {
@@ -173,16 +186,16 @@ fn is_mean_file(input: &mut Input) -> bool {
     is_named_mean || key.is_some_and(|key| key.ends_with(b"mean.bin"))
 }
 
-/// Whether either of the first two records is an image.
-fn starts_with_images(input: &mut Input) -> bool {
+/// `None` if neither of the first two records is an image.
+fn label_of_first_image(input: &mut Input) -> Option<Label> {
     let framing = BinfileFraming::default();
     let mut offset = 0;
     for _ in 0..2 {
-        let Frame::Record(length) = framing.frame(input, offset) else { return false };
-        if matches!(framing.read(input, offset, length), Found::Image(..)) {
-            return true;
+        let Frame::Record(length) = framing.frame(input, offset) else { return None };
+        if let Found::Image(_, label) = framing.read(input, offset, length) {
+            return Some(label);
         }
         offset += length;
     }
-    false
+    None
 }

@@ -1,72 +1,100 @@
-//! The many ways in which an `Example` holds an image and a label.
+//! The many ways in which an `Example` holds an image.
 
+use super::raw::{RawImage, RawShape, RawValues};
+use super::tensor::Tensor;
 use super::wire::{Example, Values};
 use crate::format::encoded::{self, Payload};
-use crate::format::layout::square_of;
-use crate::format::text::preview;
-use crate::model::{Label, Message, Shape};
+use crate::format::given_shape::GivenShape;
+use crate::format::layout::Element;
+use crate::format::text::{is_text, preview};
+use crate::model::{Message, words};
 
-const IMAGE_KEYS: &[&str] = &["image/encoded", "image", "image_raw", "image/floats", "img_raw"];
-const CLASS_KEYS: &[&str] = &["image/class/label", "image/class", "label"];
-const WIDTH_KEYS: &[&str] = &["width", "image/width"];
-const HEIGHT_KEYS: &[&str] = &["height", "image/height"];
-const DEPTH_KEYS: &[&str] = &["depth", "image/depth", "image/channels", "channels"];
-/// Holds a line's transcript, in our own exports.
-pub const TRANSCRIPT_KEY: &str = "transcript";
+const IMAGE_KEYS: &[&str] =
+    &["image/encoded", "image", "image_raw", "image/floats", "img_raw", "img", "pixels"];
+/// A feature with fewer values than 8 × 8 is not taken for an image that went unread.
+const FEWEST_PIXELS: usize = 64;
 
 /// The image in an example.
 pub enum StoredImage<'a> {
     File(&'a [u8], encoded::Header),
-    Bytes(&'a [u8], RawShape),
-    Floats(&'a [f32], RawShape),
+    Raw(RawImage<'a>),
 }
 
-#[derive(Clone, Copy)]
-pub struct RawShape {
-    pub shape: Shape,
-    /// Whether the example gives no size, so that a square was taken.
-    pub is_assumed: bool,
-}
-
-/// `None` for an example that holds no image.
-pub fn image_in(example: &Example) -> Result<Option<StoredImage<'_>>, Message> {
-    if let Some(bytes) = example.bytes(IMAGE_KEYS) {
-        return Ok(match encoded::file_or_raw(bytes, raw_shape(example, bytes.len()))? {
-            Some(Payload::File(header)) => Some(StoredImage::File(bytes, header)),
-            Some(Payload::Raw(shape)) => Some(StoredImage::Bytes(bytes, shape)),
-            None => None,
+/// `None` for an example that holds no image. `element` is the type of the file's [`untyped_bytes`].
+pub fn image_in(
+    example: &Example,
+    given: Option<GivenShape>,
+    element: Element,
+) -> Result<Option<StoredImage<'_>>, Message> {
+    let raw = |values, count| Some(RawImage { values, shape: RawShape::of(example, count, given)? });
+    let Some(bytes) = example.bytes(IMAGE_KEYS).or_else(|| only_image_file(example)) else {
+        let listed = example.find(IMAGE_KEYS).find_map(|values| match values {
+            Values::Floats(list) => raw(RawValues::Floats(&list.items), list.items.len()),
+            // One integer is an id.
+            Values::Integers(list) if list.items.len() > 1 => {
+                raw(RawValues::Integers(&list.items), list.items.len())
+            }
+            _ => None,
         });
-    }
-    let Some(floats) = example.floats(IMAGE_KEYS) else { return Ok(None) };
-    Ok(raw_shape(example, floats.len()).map(|shape| StoredImage::Floats(floats, shape)))
-}
-
-/// The shape of `count` raw values, if they fit whatever size and depth the example states.
-fn raw_shape(example: &Example, count: usize) -> Option<RawShape> {
-    let stated = |keys| example.integer(keys).map(|number| number as u64);
-    let raw = match (stated(WIDTH_KEYS), stated(HEIGHT_KEYS)) {
-        (Some(width), Some(height)) => {
-            let channels = (count as u64).checked_div(width.checked_mul(height)?)?;
-            RawShape { shape: Shape::new(width, height, channels)?, is_assumed: false }
-        }
-        (None, None) => RawShape { shape: square_of(count as u64)?, is_assumed: true },
-        _ => return None,
+        return Ok(listed.map(StoredImage::Raw));
     };
-    let depth_fits = stated(DEPTH_KEYS).is_none_or(|depth| depth == raw.shape.channels() as u64);
-    (raw.shape.values() == count && depth_fits).then_some(raw)
+    if let Some(Tensor { element, dimensions, bytes }) = Tensor::parse(bytes) {
+        let is_flat = dimensions.iter().filter(|&&size| size > 1).count() <= 1;
+        let shape = if is_flat {
+            RawShape::of(example, bytes.len() / element.size, given)
+        } else {
+            RawShape::from_dimensions(&dimensions)
+        };
+        let values = RawValues::Bytes(bytes.into(), element);
+        return Ok(shape.map(|shape| StoredImage::Raw(RawImage { values, shape })));
+    }
+    let mut as_raw = None;
+    if bytes.len().is_multiple_of(element.size) {
+        as_raw = raw(RawValues::Bytes(bytes.into(), element), bytes.len() / element.size);
+    }
+    Ok(match encoded::file_or_raw(bytes, as_raw)? {
+        Some(Payload::File(header)) => Some(StoredImage::File(bytes, header)),
+        Some(Payload::Raw(image)) => Some(StoredImage::Raw(image)),
+        None => None,
+    })
 }
 
-pub fn label_in(example: &Example) -> Label {
-    let text = |keys| example.bytes(keys).map(String::from_utf8_lossy);
-    if let Some(transcript) = text(&[TRANSCRIPT_KEY]) {
-        return Label::line(&transcript);
+/// The bytes of an image that is no image file and no tensor, so that nothing states their type.
+pub fn untyped_bytes(example: &Example) -> Option<&[u8]> {
+    example.bytes(IMAGE_KEYS).filter(|bytes| !encoded::has_signature(bytes) && Tensor::parse(bytes).is_none())
+}
+
+/// An image file under any key, if there is no other and no usual key.
+fn only_image_file(example: &Example) -> Option<&[u8]> {
+    if example.find(IMAGE_KEYS).next().is_some() {
+        return None;
     }
-    let name = text(&["image/class/text"]).or_else(|| text(CLASS_KEYS)).unwrap_or_default();
-    match (example.integer(CLASS_KEYS), example.bytes(&["label_raw"])) {
-        (Some(number), _) => Label::named_number(number, &name),
-        (None, Some(&[byte])) => Label::named_number(byte.into(), &name),
-        _ => Label::from_text(&name),
+    let strings = example.features().filter_map(|(_, values)| values.single_bytes());
+    match strings.filter(|bytes| encoded::has_signature(bytes)).collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        _ => None,
     }
+}
+
+/// In an example that gave no image, the key of a feature that seems to be one all the same.
+pub fn key_like_image(example: &Example) -> Option<&str> {
+    let is_like_image = |(key, values): &(&str, &Values)| {
+        let is_large = match values {
+            Values::Bytes(list) if list.items.iter().any(|bytes| encoded::has_signature(bytes)) => {
+                return true;
+            }
+            Values::Bytes(list) => {
+                list.items.iter().any(|bytes| bytes.len() >= FEWEST_PIXELS && !is_text(bytes))
+            }
+            Values::Floats(list) => list.items.len() >= FEWEST_PIXELS,
+            Values::Integers(list) => list.items.len() >= FEWEST_PIXELS,
+        };
+        let is_image_word = |word: &String| {
+            ["image", "images", "img", "pixels", "picture", "raw", "data", "x"].contains(&word.as_str())
+        };
+        is_large && words(key).iter().any(is_image_word)
+    };
+    example.features().find(is_like_image).map(|(key, _)| key)
 }
 
 /// The first few values of a feature, as text.

@@ -1,105 +1,35 @@
 //! TFRecord files: records with checksums, each of which is usually a `tf.train.Example`.
 
 mod features;
+mod labels;
+mod raw;
+mod scanning;
+mod shards;
+mod survey;
+mod tensor;
+mod version_1;
 pub mod wire;
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use byteorder::{ByteOrder, LE};
+pub use labels::TRANSCRIPT_KEY;
 
-pub use features::TRANSCRIPT_KEY;
-
-use super::encoded;
-use super::framing::{self, Frame, Framing};
-use super::layout::{NumberKind, PixelLayout, ValueRange, record_changed, square_note};
+use super::given_shape::GivenShape;
+use super::layout::{PixelLayout, record_changed};
 use super::opener::{Format, Opening};
 use super::plan::PartPlan;
-use super::reader::{Decoded, Details, Reader};
-use super::scan::{Found, Scan};
+use super::reader::{Decoded, Details, Reader, Version1Reading};
+use super::scan::Scan;
 use super::text::preview;
-use crate::model::{Entry, FindingKind, Image, Result, Shape, limits, msg};
+use super::{encoded, framing};
+use crate::model::{Entry, Result, msg};
 use crate::source::{Input, Source};
 use features::StoredImage;
-use wire::{Example, HEADER, TRAILER, masked_crc};
+use labels::LabelStyle;
+use scanning::ExampleFraming;
+use wire::{Example, checked_data};
 
 pub struct TfRecord;
-
-/// The data of a record whose checksum holds.
-fn checked_data(record: &[u8]) -> Option<&[u8]> {
-    let (data, crc) = record.get(HEADER..)?.split_last_chunk()?;
-    (masked_crc(data) == *crc).then_some(data)
-}
-
-/// Walks the records, and gathers what they say about the file as a whole.
-#[derive(Default)]
-struct ExampleFraming {
-    float_range: Cell<Option<ValueRange>>,
-    has_deep_values: Cell<bool>,
-    has_assumed_square: Cell<bool>,
-}
-
-impl ExampleFraming {
-    fn take_note_of(&self, image: &StoredImage) -> Shape {
-        let raw = match image {
-            StoredImage::File(_, header) => {
-                self.has_deep_values.update(|before| before || header.has_deep_values);
-                return header.shape;
-            }
-            StoredImage::Bytes(_, raw) => raw,
-            StoredImage::Floats(values, raw) => {
-                let range = self.float_range.get().unwrap_or(ValueRange::EMPTY);
-                self.float_range.set(Some(range.including(values.iter().map(|&value| value.into()))));
-                raw
-            }
-        };
-        self.has_assumed_square.update(|before| before || raw.is_assumed);
-        raw.shape
-    }
-
-    fn report_layout(&self, scan: &mut Scan) {
-        if self.has_assumed_square.get() {
-            scan.note(square_note());
-        }
-        match self.float_range.get() {
-            Some(range) if range.needs_scaling(NumberKind::Float) => scan.scale(range),
-            _ if self.has_deep_values.get() => scan.scale(ValueRange::SIXTEEN_BITS),
-            _ => {}
-        }
-    }
-}
-
-impl Framing for ExampleFraming {
-    const HAS_CHECKSUMS: bool = true;
-
-    fn frame(&self, input: &mut Input, offset: u64) -> Frame {
-        let Some(header) = input.array::<HEADER>(offset) else { return Frame::End };
-        let length = LE::read_u64(&header);
-        // The first two tests spare a checksum at every byte of junk or zeros.
-        if length > limits::RECORD_BYTES || header == [0; HEADER] || masked_crc(&header[..8]) != header[8..] {
-            return Frame::Junk;
-        }
-        Frame::Record((HEADER + TRAILER) as u64 + length)
-    }
-
-    fn read(&self, input: &mut Input, offset: u64, length: u64) -> Found {
-        let Some(data) = checked_data(input.bytes(offset, length as usize)) else {
-            return Found::Broken(FindingKind::Checksum, msg!("The record's checksum fails."));
-        };
-        let Some(example) = Example::parse(data) else { return Found::Other(None) };
-        match features::image_in(&example) {
-            Ok(Some(image)) => Found::Image(self.take_note_of(&image), features::label_in(&example)),
-            Ok(None) => Found::Other(None),
-            Err(why) => Found::unreadable(why),
-        }
-    }
-
-    fn accept(&self, scan: &mut Scan, offset: u64, length: u64, found: Found) {
-        // Floats cannot be shown until the range of the whole file is known.
-        scan.holds_records = self.float_range.get().is_some();
-        scan.record(offset, length, found);
-    }
-}
 
 impl Format for TfRecord {
     fn name(&self) -> &'static str {
@@ -114,7 +44,12 @@ impl Format for TfRecord {
     }
 
     fn recognise(&self, input: &mut Input) -> bool {
-        framing::starts(&ExampleFraming::default(), input)
+        if framing::starts(&ExampleFraming::default(), input) {
+            return true;
+        }
+        // A writer that has fewer examples than shards leaves some empty.
+        let name = input.source().plain_name();
+        input.ends_by(0) && self.is_named(&name) && shards::is_shard(&name)
     }
 
     fn recognise_damaged(&self, input: &mut Input, reach: u64) -> bool {
@@ -123,13 +58,27 @@ impl Format for TfRecord {
 
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {
         for file in files {
-            opening.plans.push(PartPlan::new(self.name(), TfRecordReader { file: file.clone() }));
+            let reader = TfRecordReader {
+                file: file.clone(),
+                given_shape: opening.options.shape,
+                label_key: opening.options.label_column.clone(),
+            };
+            let mut plan = PartPlan::new(self.name(), reader);
+            // Names beside the file are those of the usual label, not of another feature.
+            if opening.options.label_column.as_deref().is_some_and(|key| key != "label") {
+                plan.names_folder = None;
+            }
+            opening.plans.push(plan);
         }
+        opening.findings.extend(shards::find_missing(files, opening.listing));
     }
 }
 
 struct TfRecordReader {
     file: Arc<Source>,
+    given_shape: Option<GivenShape>,
+    /// The feature that the user chose to take labels from.
+    label_key: Option<String>,
 }
 
 impl Reader for TfRecordReader {
@@ -139,23 +88,30 @@ impl Reader for TfRecordReader {
 
     fn scan(&self, scan: &mut Scan) -> Result<()> {
         scan.over_file(&self.file, |input, scan| {
-            let framing = ExampleFraming::default();
+            if input.ends_by(0) {
+                scan.note(msg!("This shard is empty."));
+            }
+            let mut labels = LabelStyle { chosen_key: self.label_key.as_deref(), ..LabelStyle::default() };
+            survey::survey(input, self.given_shape, &mut labels, scan)?;
+            let framing = ExampleFraming::new(self.given_shape, scan.info.layout.element, labels);
             let outcome = framing::walk(&framing, input, 0, scan);
             // Also after a refusal, because the records before it are kept.
-            framing.report_layout(scan);
+            framing.report(&self.file.path, scan);
             outcome
         })
     }
 
     fn decode(&self, record: &[u8], _entry: &Entry, layout: &PixelLayout) -> Decoded {
         let example = checked_data(record).and_then(Example::parse).ok_or_else(record_changed)?;
-        match features::image_in(&example)?.ok_or_else(record_changed)? {
+        match features::image_in(&example, self.given_shape, layout.element)?.ok_or_else(record_changed)? {
             StoredImage::File(file, _) => encoded::decode(file),
-            StoredImage::Bytes(bytes, raw) => Ok(Image::new(raw.shape, bytes.to_vec())),
-            StoredImage::Floats(values, raw) => {
-                Ok(Image::new(raw.shape, values.iter().map(|&value| layout.byte(value.into())).collect()))
-            }
+            StoredImage::Raw(image) => image.decode(layout),
         }
+    }
+
+    fn version_1_reading(&self, record: &[u8], _entry: &Entry, layout: &PixelLayout) -> Version1Reading {
+        let example = checked_data(record).and_then(Example::parse);
+        example.map(|example| version_1::reading(&example, layout)).unwrap_or_default()
     }
 
     fn details(&self, record: &[u8]) -> Details {

@@ -1,6 +1,9 @@
 //! TFRecord's framing and `tf.train.Example`, shared by the reader and the writer.
 
+use byteorder::{ByteOrder, LE};
 use prost::Message as _;
+
+use crate::model::limits;
 
 /// The data's length and the CRC of that length.
 pub const HEADER: usize = 12;
@@ -9,6 +12,23 @@ pub const TRAILER: usize = 4;
 
 pub fn masked_crc(bytes: &[u8]) -> [u8; 4] {
     crc_fast::crc32_iscsi(bytes).rotate_right(15).wrapping_add(0xA282_EAD8).to_le_bytes()
+}
+
+/// The length of the whole record that starts with this header, if the header is sound.
+#[inline]
+pub fn record_length(header: &[u8; HEADER]) -> Option<u64> {
+    let length = LE::read_u64(header);
+    // The first two tests spare a checksum at every byte of junk or zeros.
+    if length > limits::RECORD_BYTES || *header == [0; HEADER] || masked_crc(&header[..8]) != header[8..] {
+        return None;
+    }
+    Some((HEADER + TRAILER) as u64 + length)
+}
+
+/// The data of a record whose checksum holds.
+pub fn checked_data(record: &[u8]) -> Option<&[u8]> {
+    let (data, crc) = record.get(HEADER..)?.split_last_chunk()?;
+    (masked_crc(data) == *crc).then_some(data)
 }
 
 /// Appends one record whose data is what `write` appends.
@@ -91,6 +111,22 @@ impl Values {
     pub fn integers(items: impl Into<Vec<i64>>) -> Self {
         Self::Integers(IntegerList { items: items.into() })
     }
+
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Bytes(list) => list.items.iter().all(Vec::is_empty),
+            Self::Floats(list) => list.items.is_empty(),
+            Self::Integers(list) => list.items.is_empty(),
+        }
+    }
+
+    /// The bytes, if it is one string of them.
+    pub fn single_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(list) if list.items.len() == 1 => Some(&list.items[0]),
+            _ => None,
+        }
+    }
 }
 
 impl Example {
@@ -131,18 +167,7 @@ impl Example {
 
     /// The first feature under any of `keys` that is one string of bytes.
     pub fn bytes(&self, keys: &[&str]) -> Option<&[u8]> {
-        self.find(keys).find_map(|values| match values {
-            Values::Bytes(list) if list.items.len() == 1 => Some(&list.items[0][..]),
-            _ => None,
-        })
-    }
-
-    /// The first feature under any of `keys` that is a list of floats.
-    pub fn floats(&self, keys: &[&str]) -> Option<&[f32]> {
-        self.find(keys).find_map(|values| match values {
-            Values::Floats(list) => Some(&list.items[..]),
-            _ => None,
-        })
+        self.find(keys).find_map(Values::single_bytes)
     }
 }
 
