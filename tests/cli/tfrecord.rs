@@ -22,7 +22,9 @@ fn shards_open_plain_or_compressed_with_their_splits_and_names() {
 
 #[test]
 fn every_image_key_is_read() {
-    let (pixels, file) = (noise(0, 100), png(0));
+    // Every fourth value is 255, so the image with four channels is opaque.
+    let pixels: Vec<u8> = noise(0, 75).chunks(3).flat_map(|colour| [colour, &[255]].concat()).collect();
+    let file = picture(image::ImageFormat::Png, 10, &pixels);
     let floats: Vec<f32> = pixels.iter().map(|&grey| grey.into()).collect();
     let file = [
         example(&[("image/format", Bytes(b"jpeg")), ("image/encoded", Bytes(&file))]),

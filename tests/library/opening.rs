@@ -21,9 +21,10 @@ fn every_file_that_is_not_used_is_passed_over_with_its_reason() {
     assert_eq!((dataset.sample_count(), dataset.findings().count()), (2, 0));
     let expected = [
         (".DS_Store", 1, "hidden"),
-        ("README.md", 1, "text file"),
+        ("README.md", 1, "describes the data"),
         ("mean.npy", 1, "not named like images"),
-        ("plots", 2, "picture beside"),
+        ("plots/a.png", 1, "picture beside"),
+        ("plots/b.png", 1, "picture beside"),
         ("test-images-idx3-ubyte.gz", 1, "copy of"),
     ];
     assert_eq!(dataset.passed_over().len(), expected.len(), "{:#?}", dataset.passed_over());

@@ -44,6 +44,8 @@ pub struct FileUses<'a> {
     picture_folders: FxHashSet<&'a Path>,
     /// Whether the user has said where the labels are.
     are_labels_chosen: bool,
+    /// The class-name file that the user gave, perhaps by another path than the one that is listed.
+    chosen_names: Option<PathBuf>,
 }
 
 impl<'a> FileUses<'a> {
@@ -62,11 +64,15 @@ impl<'a> FileUses<'a> {
             why_set_aside: set_aside.iter().map(|(path, why)| (path.as_path(), why)).collect(),
             picture_folders: pictures.map(|file| file.folder()).collect(),
             are_labels_chosen: options.label_file.is_some() || options.label_pattern.is_some(),
+            chosen_names: options.class_names.as_ref().and_then(|path| path.canonicalize().ok()),
         }
     }
 
     pub fn is_used(&self, path: &Path) -> bool {
-        self.used.contains(path)
+        let is_chosen = |chosen: &PathBuf| {
+            chosen.file_name() == path.file_name() && path.canonicalize().is_ok_and(|real| real == *chosen)
+        };
+        self.used.contains(path) || self.chosen_names.as_ref().is_some_and(is_chosen)
     }
 
     /// The fate of a file that a format has left out, and the reason.
