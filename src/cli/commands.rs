@@ -11,6 +11,7 @@ use super::terminal::{say, with_bar};
 use super::text;
 use crate::check::{self, Report};
 use crate::dataset::{Dataset, Marks, OpenOptions, Review};
+use crate::format::Details;
 use crate::model::{ColumnName, EntryKind, Error, Finding, OptionName, Result, msg, refuse, some_of};
 use crate::system::Progress;
 use crate::{demo, export, similar};
@@ -71,10 +72,11 @@ impl<W: Write> Commands<W> {
         let mut ids = filter_for(&dataset, flags)?.entries(&dataset)?.to_vec();
         ids.retain(|&id| dataset.kind(id) != EntryKind::Damage);
         let rows = RowWriter::new(&dataset, &[], RowStyle::from_json_flag(json))?;
-        dataset.for_each_key(&ids, |id, details| {
+        let describe = |id, details: &Details, text: &mut Vec<u8>| {
             let values = RecordValues::new(details, dataset.kind(id));
-            Ok(rows.write(&mut self.out, id, &values)?)
-        })
+            rows.write(text, id, &values).expect("writing to memory cannot fail");
+        };
+        dataset.describe_in_order(&ids, describe, |text| Ok(self.out.write_all(text)?))
     }
 
     pub fn suspects(&mut self, open: &OpenArgs, top: usize, json: bool) -> Result<(), Failure> {

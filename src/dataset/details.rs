@@ -1,8 +1,18 @@
 //! What records hold besides their pixels and labels: keys, other fields and pen strokes.
 
+use super::read::ReadBatch;
 use super::snapshot::Dataset;
 use crate::format::Details;
 use crate::model::{Error, Result, SampleId};
+use crate::system::ordered;
+
+/// Enough to make handing a group to a thread cheap.
+const GROUP_SAMPLES: usize = 1024;
+
+enum EntryGroup<'a> {
+    WithoutDetails(&'a [SampleId]),
+    ToBeRead(ReadBatch<'a>),
+}
 
 impl Dataset {
     /// Reads one record for its key, its other fields and its pen strokes.
@@ -10,30 +20,46 @@ impl Dataset {
         Ok(self.details_in(id, &self.record(id)?))
     }
 
-    /// Calls `visit` for each of `ids` in order, with its key and, if it is no sample, its fields.
-    /// Only the records that can have those are read, so most formats need no reading at all.
-    pub fn for_each_key<E: From<Error>>(
+    /// Makes a text for each of `ids`, from its key and, if it is no sample, its fields. `describe`
+    /// appends to a buffer, on every core, and `write` gets the buffers in order. Only the records that
+    /// can have a key or fields are read, so most formats need no reading at all.
+    pub fn describe_in_order<E: From<Error>>(
         &self,
         ids: &[SampleId],
-        mut visit: impl FnMut(SampleId, &Details) -> Result<(), E>,
+        describe: impl Fn(SampleId, &Details, &mut Vec<u8>) + Sync,
+        mut write: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let nothing = Details::default();
-        for ids in self.runs_by_part(ids) {
-            let has_keys = self.part_of(ids[0]).reader().has_keys();
-            let needs_reading = |&id: &SampleId| has_keys || !self.entry(id).is_sample();
-            for alike in ids.chunk_by(|a, b| needs_reading(a) == needs_reading(b)) {
-                if !needs_reading(&alike[0]) {
-                    alike.iter().try_for_each(|&id| visit(id, &nothing))?;
-                    continue;
+        let describe_group = |group| -> Result<Vec<u8>> {
+            let mut text = Vec::new();
+            match group {
+                EntryGroup::WithoutDetails(ids) => {
+                    let nothing = Details::default();
+                    for &id in ids {
+                        describe(id, &nothing, &mut text);
+                    }
                 }
-                for batch in self.batches(alike, usize::MAX) {
+                EntryGroup::ToBeRead(batch) => {
                     for (id, record) in batch.read()?.iter() {
-                        visit(id, &self.details_in(id, record))?;
+                        describe(id, &self.details_in(id, record), &mut text);
                     }
                 }
             }
-        }
-        Ok(())
+            Ok(text)
+        };
+        let groups = self.runs_by_part(ids).flat_map(|ids| self.groups_in_part(ids));
+        ordered::map(groups, |group, deliver| deliver(describe_group(group)), |text| write(&text?))
+    }
+
+    /// Cuts `ids`, which are all of one part, into the work for one thread at a time.
+    fn groups_in_part<'a>(&'a self, ids: &'a [SampleId]) -> impl Iterator<Item = EntryGroup<'a>> + Send {
+        let has_keys = self.part_of(ids[0]).reader().has_keys();
+        let needs_reading = move |&id: &SampleId| has_keys || !self.entry(id).is_sample();
+        ids.chunk_by(move |a, b| needs_reading(a) == needs_reading(b)).flat_map(move |alike| {
+            let (to_read, others) =
+                if needs_reading(&alike[0]) { (alike, &[][..]) } else { (&[][..], alike) };
+            let batches = self.batches(to_read, usize::MAX).map(EntryGroup::ToBeRead);
+            batches.chain(others.chunks(GROUP_SAMPLES).map(EntryGroup::WithoutDetails))
+        })
     }
 
     pub(crate) fn details_in(&self, id: SampleId, record: &[u8]) -> Details {

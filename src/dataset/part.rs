@@ -123,12 +123,12 @@ impl Part {
         self.info.layout.scaled.is_some()
     }
 
-    /// Fails if one of its files is no longer as it was when it was listed.
+    /// Fails if its records or its labels may no longer be what the scan found.
     pub(crate) fn verify_unchanged(&self) -> Result<()> {
-        for file in self.plan.files() {
+        if let Some(file) = &self.plan.label_file {
             file.verify().map_err(|fault| Error::input(&file.path, fault.message()))?;
         }
-        Ok(())
+        self.reader().verify_unchanged()
     }
 
     /// Whether its samples have values of their own for a column, and not one for all or none.

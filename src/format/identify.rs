@@ -31,10 +31,6 @@ const SHALLOW_REACH: u64 = 64 << 10;
 /// How far to look in a file that the user named, or that is named like data.
 const DEEP_REACH: u64 = 16 << 20;
 
-pub fn is_picture_format(format: &dyn Format) -> bool {
-    format.name() == Images.name()
-}
-
 /// Whether a lower-case name is that of an image file.
 pub fn is_named_like_picture(name: &str) -> bool {
     Images.is_named(name)
@@ -43,7 +39,7 @@ pub fn is_named_like_picture(name: &str) -> bool {
 /// Whether a lower-case name promises a file of many samples.
 fn is_named_like_data(name: &str) -> bool {
     let is_archive = [".zip", ".alz", ".rar", ".mpf"].iter().any(|suffix| name.ends_with(suffix));
-    is_archive || FORMATS.iter().any(|format| !is_picture_format(*format) && format.is_named(name))
+    is_archive || FORMATS.iter().any(|format| !format.is_one_picture() && format.is_named(name))
 }
 
 /// Whether a lower-case name promises samples or labels, in any format at all.

@@ -5,7 +5,8 @@ use super::array::{ArrayFormat, ArrayHeader, ArrayName, Role};
 use super::layout::{Element, NumberKind};
 use crate::source::Input;
 
-pub static IDX: ArrayFormat = ArrayFormat { name: "idx", is_named, read_header, is_always_data: true };
+pub static IDX: ArrayFormat =
+    ArrayFormat { name: "idx", is_named, partner_names, read_header, is_always_data: true };
 
 fn is_named(name: &str) -> bool {
     let is_about_data = [".txt", ".md", ".py", ".csv", ".json", ".md5", ".sha256"]
@@ -40,9 +41,8 @@ pub fn encode_header(wide: bool, dimensions: &[usize]) -> Vec<u8> {
     magic.into_iter().chain(dimensions.iter().flat_map(|&size| (size as u32).to_be_bytes())).collect()
 }
 
-/// What the other file of a pair may be called, the likeliest first. A server cannot be asked for a
-/// list of its files.
-pub fn partner_names(name: &str) -> Vec<String> {
+/// `t10k-labels-idx1-ubyte.gz` for `t10k-images-idx3-ubyte.gz`, and the other way round.
+fn partner_names(name: &str) -> Vec<String> {
     if !is_named(&name.to_lowercase()) {
         return Vec::new();
     }

@@ -36,7 +36,7 @@ mod unread_formats;
 
 pub use foreign::{error_page, is_named_like_list};
 pub use given_shape::GivenShape;
-pub use identify::{FORMATS, identify, is_named_like_any_data, is_named_like_picture, is_picture_format};
+pub use identify::{FORMATS, identify, is_named_like_any_data, is_named_like_picture};
 pub use images::pattern_for_piece;
 pub use label_choices::LabelChoices;
 pub use opener::{Foreign, Format, Holds, Identity, Opening, SetAside};

@@ -6,8 +6,13 @@ use super::array::{ArrayFormat, ArrayHeader, Contents};
 use super::layout::{Element, NumberKind};
 use crate::source::Input;
 
-pub static NPY: ArrayFormat =
-    ArrayFormat { name: "npy", is_named: |name| name.ends_with(".npz"), read_header, is_always_data: false };
+pub static NPY: ArrayFormat = ArrayFormat {
+    name: "npy",
+    is_named: |name| name.ends_with(".npz"),
+    partner_names: |_| Vec::new(),
+    read_header,
+    is_always_data: false,
+};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 

@@ -23,6 +23,17 @@ pub trait Format: Sync {
         false
     }
 
+    /// Whether each file is a single picture, which may as well be a plot or a preview.
+    fn is_one_picture(&self) -> bool {
+        false
+    }
+
+    /// What the other file of a pair may be called, the likeliest first. A server cannot be asked for
+    /// a list of its files.
+    fn partner_names(&self, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Groups this format's files into parts, each with a reader. For a file that it leaves out, it
     /// gives the reason.
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening);

@@ -38,6 +38,12 @@ pub trait Reader: Send + Sync {
         if file.is_best_streamed() { Some(Box::new(Input::new(file))) } else { None }
     }
 
+    /// Fails if the records that have been read may no longer be what the scan found.
+    fn verify_unchanged(&self) -> Result<()> {
+        let file = &self.files()[0];
+        file.verify().map_err(|fault| Error::input(&file.path, fault.message()))
+    }
+
     /// Where users would look for a record.
     fn place(&self, entry: &Entry) -> Place<'_> {
         let offset = entry.byte_range().map(|range| range.start);

@@ -9,17 +9,15 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 
 use parking_lot::Mutex;
 
-use crate::model::Result;
-
 /// Runs `work` on each job. It may deliver any number of results as it goes, and `consume` gets them
 /// on this thread, job after job. Once `consume` fails, no further job starts.
 ///
 /// A panic in `work` or in `jobs` goes on in the calling thread, once the other workers have ended.
-pub fn map<Job, Output: Send>(
+pub fn map<Job, Output: Send, E>(
     jobs: impl Iterator<Item = Job> + Send,
     work: impl Fn(Job, &mut dyn FnMut(Output)) + Sync,
-    mut consume: impl FnMut(Output) -> Result<()>,
-) -> Result<()> {
+    mut consume: impl FnMut(Output) -> Result<(), E>,
+) -> Result<(), E> {
     let workers = rayon::current_num_threads();
     // Reserving waits while this many slots are unread, which bounds the results in memory.
     let (reservations, result_slots) = mpsc::sync_channel((2 * workers + 4).min(24));
@@ -88,7 +86,7 @@ mod tests {
         };
         let collect = |result| {
             results.push(result);
-            Ok(())
+            Ok::<(), Error>(())
         };
         on_four_threads(|| map(0..60, work, collect)).unwrap();
         let expected: Vec<_> = (0..60).flat_map(|job| (0..job % 3).map(move |piece| (job, piece))).collect();
@@ -114,7 +112,9 @@ mod tests {
     #[test]
     fn a_panic_reaches_the_caller_even_if_every_worker_has_one() {
         let work = |job: usize, _: &mut dyn FnMut(())| assert!(job < 2, "job failed");
-        let outcome = on_four_threads(|| catch_unwind(AssertUnwindSafe(|| map(0..100, work, |()| Ok(())))));
+        let outcome = on_four_threads(|| {
+            catch_unwind(AssertUnwindSafe(|| map(0..100, work, |()| Ok::<(), Error>(()))))
+        });
         assert_eq!(Error::from_panic(outcome.unwrap_err()), Error::Panicked("job failed".into()));
     }
 }

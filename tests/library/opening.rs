@@ -1,6 +1,7 @@
 //! What opening says about the files that it does not use, and its errors.
 
-use glyphscope::{Dataset, Error, OpenOptions, Progress};
+use glyphscope::export::{self, Options, Scope};
+use glyphscope::{Dataset, Error, Filter, OpenOptions, Progress};
 
 use crate::fixtures::*;
 use crate::support::*;
@@ -58,4 +59,13 @@ fn a_set_of_pictures_keeps_its_other_sources_of_labels() {
     assert_eq!(choices.lists, [home.path().join("data/list.csv")]);
     assert_eq!(choices.columns, ["colour", "shape"]);
     assert_eq!(choices.example_path, "img/a.png");
+}
+
+#[test]
+fn deleting_a_broken_picture_does_not_stop_the_export_of_the_others() {
+    let (dataset, home) = open(&[("a/1.png", png(0)), ("a/broken.png", Vec::new()), ("b/1.png", png(1))]);
+    std::fs::remove_file(home.path().join("data/a/broken.png")).unwrap();
+    let scope = Scope::filtered(&dataset, &Filter::default()).unwrap();
+    let outcome = export::run(&scope, &Options::default(), &home.path().join("out"), &Progress::default());
+    assert_eq!(outcome.unwrap().plan.sample_count(), 2);
 }

@@ -81,12 +81,12 @@ fn open_parts<'a>(
     let mut opening = Opening::new(options, listing, format::identify);
     // Pictures go last. Whether they are samples depends on what else has opened.
     let mut formats = FORMATS.to_vec();
-    formats.sort_by_key(|format| format::is_picture_format(*format));
+    formats.sort_by_key(|format| format.is_one_picture());
     for format in formats {
         let data = inventories.iter().flat_map(Inventory::data);
         let of_format = data.filter(|(other, _)| other.name() == format.name());
         let files: Vec<Arc<Source>> = of_format.map(|(_, file)| file.clone()).collect();
-        if format::is_picture_format(format) && !files.is_empty() {
+        if format.is_one_picture() && !files.is_empty() {
             opening.other_files = unused_files(inventories, &opening.plans);
         }
         format.open(&files, &mut opening);

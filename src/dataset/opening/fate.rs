@@ -89,7 +89,7 @@ impl<'a> FileUses<'a> {
 
 /// For a file of a format that is read, which that format did not mention.
 pub fn of_data(format: &dyn format::Format) -> (Fate, Message) {
-    if format::is_picture_format(format) {
+    if format.is_one_picture() {
         (Fate::Picture, msg!("It is a picture beside other data. Open its own folder to see it."))
     } else {
         (Fate::Stray, msg!("No file of images takes its labels from it."))

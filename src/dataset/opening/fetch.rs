@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::format::{error_page, idx};
+use crate::format::{FORMATS, error_page};
 use crate::model::{Error, Message, Result, msg};
 use crate::source::{Download, Fetched};
 use crate::system::Progress;
 
 /// Downloads an address and, for half of an IDX pair, the other half.
 pub fn fetch(download: &Download, notes: &mut Vec<Message>, progress: &Progress) -> Result<PathBuf> {
-    let partner_names = idx::partner_names(&download.name);
+    let partner_names: Vec<_> =
+        FORMATS.iter().flat_map(|format| format.partner_names(&download.name)).collect();
     let mut download = download.clone();
     // The two files of a pair find each other by the names in their addresses.
     download.keeps_name = !partner_names.is_empty();

@@ -102,7 +102,7 @@ impl Inventory {
     /// The files that have bytes to read, apart from pictures and zips.
     pub fn other_than_pictures(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.files.iter().filter_map(|file| match file {
-            FoundFile::Data(format, source) if !format::is_picture_format(*format) => Some(source),
+            FoundFile::Data(format, source) if !format.is_one_picture() => Some(source),
             FoundFile::Foreign(source, _) => Some(source),
             _ => None,
         })

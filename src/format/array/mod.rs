@@ -41,6 +41,10 @@ impl Format for ArrayFormat {
         (self.is_named)(name)
     }
 
+    fn partner_names(&self, name: &str) -> Vec<String> {
+        (self.partner_names)(name)
+    }
+
     fn recognise(&self, input: &mut Input) -> bool {
         (self.read_header)(input).is_some()
     }

@@ -34,6 +34,10 @@ impl Format for Images {
         encoded::is_named(name)
     }
 
+    fn is_one_picture(&self) -> bool {
+        true
+    }
+
     fn recognise(&self, input: &mut Input) -> bool {
         encoded::has_signature(input.bytes(0, 32))
     }

@@ -69,6 +69,11 @@ impl Reader for ImageReader {
         None
     }
 
+    /// Each image is checked as it is read. One that is not read may change or go.
+    fn verify_unchanged(&self) -> Result<()> {
+        Ok(())
+    }
+
     fn place(&self, entry: &Entry) -> Place<'_> {
         Place { path: &self.files[entry.record as usize].path, record: 0, offset: Some(0) }
     }
