@@ -118,3 +118,14 @@ fn a_file_that_cannot_be_read_for_a_while_keeps_its_id() {
     rename(&home, "away", "data");
     assert_eq!(Review::load(&dataset, &review, &Progress::default()).unwrap().marks.marked().len(), 1);
 }
+
+#[test]
+fn a_list_may_give_a_folder_labels_and_splits() {
+    let files = [("in/1.png", 1), ("in/2.png", 2), ("in/3.png", 2), ("in/4.png", 4)];
+    let (dataset, home) = open(&files.map(|(name, seed)| (name, png(seed))));
+    save(&dataset, &home, &[(2, Mark::Reject), (3, Mark::Reject)]);
+    fs::write(home.path().join("data/train.txt"), "in/2.png\tcat\nin/4.png\tdog\n").unwrap();
+    fs::write(home.path().join("data/test.txt"), "in/1.png\tcat\nin/3.png\tdog\n").unwrap();
+    assert_eq!(reopen(&home, "data").parts().len(), 2);
+    assert_eq!(loaded_marks(&home, "data"), ["in/4.png rejected", "in/3.png rejected"]);
+}

@@ -30,7 +30,7 @@ pub fn encode(
     let ids = change.samples.to_vec();
     let lookalikes = parts_like_those_of(dataset, lookup, &ids)?;
     for ids in dataset.runs_by_part(&ids) {
-        let part = dataset.part_of(ids[0]);
+        let part = identity::main_part(dataset, dataset.part_of(ids[0]));
         let path = identity::full_path(part);
         let others = lookalikes.get(&dataset.part_id(ids[0])).into_iter().flatten();
         let distinct_names = others

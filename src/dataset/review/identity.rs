@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::dataset::part::Part;
 use crate::dataset::snapshot::Dataset;
 use crate::model::{Error, Result, SampleId};
-use crate::source::{Fault, Input};
+use crate::source::{Fault, Input, natural_order};
 
 /// How many of a path's last names a review keeps: enough to choose between copies, and little to
 /// give away.
@@ -62,7 +62,7 @@ pub fn last_names(path: &str, count: usize) -> &str {
 /// Whether each of a part's samples is a file of its own. Such a sample has a name, and its record
 /// number changes with its neighbours.
 pub fn is_folder(dataset: &Dataset, part: &Part) -> bool {
-    let first = samples_of(dataset, part).next();
+    let first = part.entries().iter().find(|&id| dataset.entry(id).is_sample());
     first.is_some_and(|id| dataset.entry(id).byte_range().is_none() && dataset.path(id) != part.path())
 }
 
@@ -73,8 +73,35 @@ pub fn name(dataset: &Dataset, id: SampleId) -> String {
     below_folder.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-pub fn samples_of<'a>(dataset: &'a Dataset, part: &Part) -> impl Iterator<Item = SampleId> + use<'a> {
-    part.entries().iter().filter(|&id| dataset.entry(id).is_sample())
+/// A part, and the others of its folder. A label list can give the images of one folder different
+/// splits, and so parts of their own. Marks go by the folder, because the list may change.
+pub fn parts_with<'a>(dataset: &'a Dataset, part: &'a Part) -> &'a [Part] {
+    if !is_folder(dataset, part) {
+        return std::slice::from_ref(part);
+    }
+    let (before, after) = dataset.parts().split_at(dataset.part_id(part.entries().start).index());
+    let is_of_folder = |other: &&Part| other.path() == part.path() && is_folder(dataset, other);
+    let start = before.len() - before.iter().rev().take_while(is_of_folder).count();
+    &dataset.parts()[start..before.len() + after.iter().take_while(is_of_folder).count()]
+}
+
+/// Of the [parts of a folder](parts_with), the one that stands for them all: it has the first image.
+pub fn main_part<'a>(dataset: &'a Dataset, part: &'a Part) -> &'a Part {
+    let first_image = |part: &'a Part| part.reader().files()[0].path.as_path();
+    parts_with(dataset, part)
+        .iter()
+        .min_by(|a, b| natural_order(first_image(a), first_image(b)))
+        .unwrap_or(part)
+}
+
+pub fn is_main_part(dataset: &Dataset, part: &Part) -> bool {
+    std::ptr::eq(main_part(dataset, part), part)
+}
+
+/// The samples of a part's whole file or folder.
+pub fn samples_of<'a>(dataset: &'a Dataset, part: &'a Part) -> impl Iterator<Item = SampleId> {
+    let entries = parts_with(dataset, part).iter().flat_map(|part| part.entries().iter());
+    entries.filter(|&id| dataset.entry(id).is_sample())
 }
 
 /// A hash of a sample's size and pixels as they are stored, or of its bytes if they cannot be decoded.

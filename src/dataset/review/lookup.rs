@@ -112,7 +112,10 @@ impl Lookup {
         let key = |id| (dataset.entry(id).length, identity::name(dataset, id));
         let mut ids = Vec::new();
         for part in dataset.parts() {
-            if !wanted.is_empty() && identity::is_folder(dataset, part) {
+            if !wanted.is_empty()
+                && identity::is_folder(dataset, part)
+                && identity::is_main_part(dataset, part)
+            {
                 // The length alone rules out most, and costs less than the name.
                 let is_wanted =
                     |&id: &SampleId| lengths.contains(&dataset.entry(id).length) && wanted.contains(&key(id));

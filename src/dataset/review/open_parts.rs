@@ -68,6 +68,9 @@ impl<'a> OpenParts<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
         let mut open = Self::default();
         for (position, part) in dataset.parts().iter().enumerate() {
+            if !identity::is_main_part(dataset, part) {
+                continue;
+            }
             match identity::file_id(part) {
                 Ok(file_id) => {
                     let path = identity::full_path(part);

@@ -38,7 +38,7 @@ impl Version1Finder {
         let seems_unchanged =
             found.iter().all(|found| found.is_found()) && identity::file_id(part)? == line.file_id;
         if !identity::is_folder(dataset, part)
-            || seems_unchanged && parts_of_folder(dataset, part).count() == 1
+            || seems_unchanged && identity::parts_with(dataset, part).len() == 1
         {
             return Ok(found);
         }
@@ -48,11 +48,6 @@ impl Version1Finder {
         };
         Ok(contents.search(claims))
     }
-}
-
-/// A folder was one part then. Today it has a part for each split that lists put its images in.
-fn parts_of_folder<'a>(dataset: &'a Dataset, part: &Part) -> impl Iterator<Item = &'a Part> {
-    dataset.parts().iter().filter(|other| other.path().as_os_str() == part.path().as_os_str())
 }
 
 /// Every fingerprint that a sample may have had.
@@ -111,13 +106,13 @@ struct FolderContents {
 
 impl FolderContents {
     fn read(dataset: &Dataset, part: &Part, old_label: &str, progress: &Progress) -> Result<Self> {
-        let parts = || parts_of_folder(dataset, part);
-        let ids: Vec<_> = parts().flat_map(|part| identity::samples_of(dataset, part)).collect();
+        let ids: Vec<_> = identity::samples_of(dataset, part).collect();
         let mut slots = vec![(Vec::new(), String::new()); ids.len()];
         dataset.read_each_record(&ids, &mut slots, progress, |id, record, slot| {
             *slot = (fingerprints(dataset, id, record, old_label), identity::id_of_bytes(record));
         })?;
-        let mut in_order: Vec<SampleId> = parts().flat_map(|part| part.entries().iter()).collect();
+        let mut in_order: Vec<SampleId> =
+            identity::parts_with(dataset, part).iter().flat_map(|part| part.entries().iter()).collect();
         in_order.sort_by(|&a, &b| natural_order(dataset.path(a), dataset.path(b)));
         let mut contents = Self { records: in_order.into_iter().zip(0..).collect(), ..Self::default() };
         for (id, (fingerprints, file_id)) in ids.into_iter().zip(slots) {
