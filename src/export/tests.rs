@@ -80,7 +80,7 @@ fn cancel_leaves_nothing() {
     progress.cancel();
     let outcome = run(&everything(&dataset), &Options::default(), &parent.join("out"), &progress);
     assert_eq!(outcome.err(), Some(Error::Cancelled));
-    assert_eq!(fs::read_dir(parent).unwrap().count(), 0);
+    assert!(!fs::exists(parent).unwrap());
 }
 
 #[test]

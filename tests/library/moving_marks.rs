@@ -127,5 +127,5 @@ fn a_list_may_give_a_folder_labels_and_splits() {
     fs::write(home.path().join("data/train.txt"), "in/2.png\tcat\nin/4.png\tdog\n").unwrap();
     fs::write(home.path().join("data/test.txt"), "in/1.png\tcat\nin/3.png\tdog\n").unwrap();
     assert_eq!(reopen(&home, "data").parts().len(), 2);
-    assert_eq!(loaded_marks(&home, "data"), ["in/4.png rejected", "in/3.png rejected"]);
+    assert_eq!(loaded_marks(&home, "data"), ["in/3.png rejected", "in/4.png rejected"]);
 }

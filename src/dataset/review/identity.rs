@@ -75,21 +75,23 @@ pub fn name(dataset: &Dataset, id: SampleId) -> String {
 
 /// A part, and the others of its folder. A label list can give the images of one folder different
 /// splits, and so parts of their own. Marks go by the folder, because the list may change.
-pub fn parts_with<'a>(dataset: &'a Dataset, part: &'a Part) -> &'a [Part] {
+pub fn parts_with<'a>(dataset: &'a Dataset, part: &'a Part) -> Vec<&'a Part> {
     if !is_folder(dataset, part) {
-        return std::slice::from_ref(part);
+        return vec![part];
     }
+    // Parts are in the order of their first files, so only those of subfolders can lie in between.
     let (before, after) = dataset.parts().split_at(dataset.part_id(part.entries().start).index());
-    let is_of_folder = |other: &&Part| other.path() == part.path() && is_folder(dataset, other);
-    let start = before.len() - before.iter().rev().take_while(is_of_folder).count();
-    &dataset.parts()[start..before.len() + after.iter().take_while(is_of_folder).count()]
+    let is_within = |other: &&Part| other.path().starts_with(part.path());
+    let start = before.len() - before.iter().rev().take_while(is_within).count();
+    let within = &dataset.parts()[start..before.len() + after.iter().take_while(is_within).count()];
+    within.iter().filter(|other| other.path() == part.path() && is_folder(dataset, other)).collect()
 }
 
 /// Of the [parts of a folder](parts_with), the one that stands for them all: it has the first image.
 pub fn main_part<'a>(dataset: &'a Dataset, part: &'a Part) -> &'a Part {
     let first_image = |part: &'a Part| part.reader().files()[0].path.as_path();
     parts_with(dataset, part)
-        .iter()
+        .into_iter()
         .min_by(|a, b| natural_order(first_image(a), first_image(b)))
         .unwrap_or(part)
 }
@@ -100,7 +102,7 @@ pub fn is_main_part(dataset: &Dataset, part: &Part) -> bool {
 
 /// The samples of a part's whole file or folder.
 pub fn samples_of<'a>(dataset: &'a Dataset, part: &'a Part) -> impl Iterator<Item = SampleId> {
-    let entries = parts_with(dataset, part).iter().flat_map(|part| part.entries().iter());
+    let entries = parts_with(dataset, part).into_iter().flat_map(|part| part.entries().iter());
     entries.filter(|&id| dataset.entry(id).is_sample())
 }
 

@@ -125,8 +125,8 @@ fn rgb_keeps_its_colours_and_has_no_paper() {
 }
 
 #[test]
-fn rgba_keeps_its_opacity() {
-    let shown = [Color32::TRANSPARENT, Color32::from_rgba_unmultiplied(255, 0, 0, 128)];
+fn transparent_ink_is_shown_on_paper() {
+    let shown = [Color32::WHITE, Color32::from_rgb(255, 127, 127)];
     check_dot([&[0, 0, 0, 0], &[255, 0, 0, 128]], Look::default(), shown, None);
 }
 
