@@ -28,7 +28,10 @@ pub fn arrange(stored: &ArrayHeader, label_count: Option<u64>, given: Option<Giv
         turned
     } else if let Some(count) = label_count {
         if count == turned.record_count() && has_image_shape(&turned) { turned } else { stored.clone() }
-    } else if has_given_size(stored.value_count()) || is_one_image(&stored.dimensions) {
+    } else if has_given_size(stored.value_count()) || given.is_none() && is_one_image(&stored.dimensions) {
+        stored.as_one_record()
+    } else if stored.dimensions.len() == 3 && is_one_image(&stored.dimensions) {
+        // With its channels, an image states its shape. Only rows are left to the user's word.
         stored.as_one_record()
     } else if is_many_squares(&stored.dimensions) {
         turned
