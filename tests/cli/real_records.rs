@@ -42,7 +42,8 @@ fn each_way_to_store_ten_digits_gives_ten_grey_images() {
 #[ignore = "needs GLYPHSCOPE_TEST_DATA"]
 fn planes_shards_and_feature_names_are_read() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.pixels(&made("tfr-cifar-planar")), vec![[255, 0, 0].repeat(1024); 10]);
+    let reds: Vec<_> = (0..10).map(|green| [255, green, 0].repeat(1024)).collect();
+    assert_eq!(sandbox.pixels(&made("tfr-cifar-planar")), reds);
     sandbox.info(&made("tfr-missing-shard")).exits(1).finds(&["missing"]).says("Shard 1 of 3");
     assert_eq!(sandbox.info(&made("tfds-two")).exits(0).each("classes", "label")[..2], ["alpha", "beta"]);
     assert_eq!(sandbox.info(&made("tfds-other-only")).exits(0).each("classes", "label")[..2], ["0", "1"]);
