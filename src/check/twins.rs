@@ -45,12 +45,13 @@ impl Default for TwinGroups {
 }
 
 /// Reads the ascending `ids`, and finds those with the same pixels. Blank ones count too.
+/// It compares in grey, because an export may make a grey image and its RGB copy equal.
 pub fn identical_among(dataset: &Dataset, ids: &[SampleId], progress: &Progress) -> Result<TwinGroups> {
     let mut hashes = vec![HashedSample::NONE; ids.len()];
     progress.begin(msg!("Looking for exact copies"), ids.len() as u64);
     dataset.read_each(ids, &mut hashes, progress, |id, decoded, hash| {
         if let Ok(image) = decoded {
-            *hash = HashedSample::new(id, &image);
+            *hash = HashedSample::new(id, &image.to_grey());
         }
     })?;
     Ok(TwinGroups::find(hashes))

@@ -1,6 +1,5 @@
 //! Parts, the index, columns, filters and review marks. Nothing here matches on a format.
 
-mod backdrop;
 mod census;
 mod chunked;
 mod classes;

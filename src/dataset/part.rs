@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::backdrop::Backdrop;
 use crate::format::{LabelChoices, PartInfo, PartPlan, Reader};
 use crate::model::{
-    Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Topic, Value,
+    Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Topic, Value, msg,
 };
 
 /// Records that one reader serves: a file, an IDX pair or a folder of images.
@@ -23,8 +23,8 @@ pub struct Part {
     pub(super) findings: Range<usize>,
     /// Worked out when it is first needed, and shared by every snapshot.
     pub(super) paper: Arc<OnceLock<Colour>>,
-    /// As `paper`. It stays empty until a transparent image is read.
-    pub(super) backdrop: Arc<OnceLock<Backdrop>>,
+    /// Set once a transparent image has been read, and shared by every snapshot.
+    pub(super) has_transparency: Arc<AtomicBool>,
     /// As `paper`. Review files know the part by it.
     pub(super) file_id: Arc<OnceLock<String>>,
 }
@@ -41,7 +41,7 @@ impl Part {
             other_records: 0,
             findings: first_finding..first_finding,
             paper: Arc::default(),
-            backdrop: Arc::default(),
+            has_transparency: Arc::default(),
             file_id: Arc::default(),
         }
     }
@@ -101,9 +101,11 @@ impl Part {
         &self.info.notes
     }
 
-    /// Says which paper its transparent images are laid on, once one of them has been read.
+    /// Says that its transparent images are laid on paper, once one of them has been read.
     pub(crate) fn transparency_note(&self) -> Option<Message> {
-        self.backdrop.get().map(|backdrop| backdrop.note())
+        self.has_transparency.load(Relaxed).then(|| {
+            msg!("Transparent images are laid on white paper, or on black paper where their ink is light.")
+        })
     }
 
     /// Where one thing about it came from, as a phrase such as "the names of the folders".

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::part::Part;
 use super::snapshot::Dataset;
+use super::transparency::{flatten, is_transparent};
 use crate::format::{Decoded, RecordBytes, RecordStream};
 use crate::model::{Entry, Error, Image, Message, PartId, Result, SampleId, msg};
 use crate::system::Progress;
@@ -156,8 +158,9 @@ impl Dataset {
     /// A record's pixels as everyone sees them: opaque.
     pub(crate) fn decode(&self, id: SampleId, record: &[u8]) -> Decoded {
         let mut image = self.decode_unflattened(id, record)?;
-        if image.channels == 4 {
-            self.flatten(self.part_of(id), &mut image);
+        if is_transparent(&image) {
+            flatten(&mut image);
+            self.part_of(id).has_transparency.store(true, Relaxed);
         }
         Ok(image)
     }

@@ -31,6 +31,23 @@ fn with_each_seed(sandbox: &Sandbox, options: &str, check: impl Fn(Output)) {
 }
 
 #[test]
+fn a_grey_image_stays_with_its_rgb_copy() {
+    let sandbox = Sandbox::new();
+    for seed in 0..20 {
+        let grey = image::GrayImage::from_raw(6, 5, noise(seed, 30)).unwrap();
+        let rgb = image::DynamicImage::from(grey.clone()).into_rgb8();
+        for (name, image) in [("grey", image::DynamicImage::from(grey)), ("rgb", rgb.into())] {
+            let mut file = std::io::Cursor::new(Vec::new());
+            image.write_to(&mut file, image::ImageFormat::Png).unwrap();
+            sandbox.write(&format!("in/{}/{name}{seed}.png", ["a", "b"][seed % 2]), file.into_inner());
+        }
+    }
+    with_each_seed(&sandbox, "--holdout 0.4 --by class --grey", |out| {
+        assert_eq!(unparted(&out)["train"], 24);
+    });
+}
+
+#[test]
 fn copies_stay_together_whatever_their_labels() {
     let samples = (0..30).map(|seed| ('A', seed % 20)).chain((10..40).map(|seed| ('B', seed)));
     with_each_seed(&Sandbox::with("in/a.gnt", file(samples)), "--holdout 0.2 --by class", |out| {

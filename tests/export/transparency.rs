@@ -53,12 +53,12 @@ fn ink_shows_in_every_format() {
 }
 
 #[test]
-fn one_paper_serves_a_whole_folder() {
+fn each_image_gets_paper_that_shows_its_own_ink() {
     let sandbox = Sandbox::with("in/1.png", stroke(255));
-    sandbox.write("in/2.png", png([[9, 9, 9, 0]; 3]));
-    assert_eq!(seen(&sandbox, "in"), [[0, 51, 255], [0, 0, 0]].map(|row| row.repeat(10)));
     sandbox.write("in/2.png", stroke(0));
-    assert_eq!(seen(&sandbox, "in"), [[128, 153, 255], [128, 102, 0]].map(|row| row.repeat(10)));
+    sandbox.write("in/3.png", stroke(128));
+    let expected = [[0, 51, 255], [255, 204, 0], [255, 230, 128]];
+    assert_eq!(seen(&sandbox, "in"), expected.map(|row| row.repeat(10)));
 }
 
 #[test]
