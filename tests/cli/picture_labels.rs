@@ -261,3 +261,18 @@ fn label_options_are_refused_for_files_that_have_their_own_labels() {
         list_with(&sandbox, &option).exits(2).says(option[0]);
     }
 }
+
+#[test]
+fn no_other_column_stands_in_for_an_empty_column_of_labels() {
+    let sandbox = set(&["a.png", "b.png"], &[("list.csv", "file,text,age\na.png,,30\nb.png,,41\n")]);
+    assert_eq!(sandbox.list("set").column("label"), ["null", "null"]);
+    let floats = set(&["a.png", "b.png"], &[("list.csv", "file,label\na.png,7.0\nb.png,\n")]);
+    assert_column(&floats, "label", &["7", "null"]);
+}
+
+#[test]
+fn broken_json_is_named_as_such() {
+    let sandbox = set(&["a.png"], &[("labels.json", "{\n\"a.png\": \"x\",\n")]);
+    list_with(&sandbox, &["--label-file", "set/labels.json"]).exits(2).says("cannot be read as JSON");
+    sandbox.info("set").exits(1).says("labels.json");
+}

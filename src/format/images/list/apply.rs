@@ -1,19 +1,18 @@
-//! Gives pictures what the lists say of them, and reports what does not fit.
+//! Decides which lists are used, and for what.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::facts::{give_columns, give_splits, label_pictures, mark_as_listed, origin};
 use super::find::List;
 use super::matching::Match;
-use crate::format::images::collection::{Collection, ListColumn, Origin};
+use super::report::{ask_for_column, disagreement, note_guessed_column, report_rows};
+use crate::format::images::collection::{Collection, Origin};
 use crate::format::label_choices::LabelChoices;
 use crate::format::opener::{Opening, SetAside};
 use crate::format::options::ReadingOptions;
-use crate::model::{
-    ColumnName, Finding, FindingKind, Message, OptionName, Result, Split, msg, refuse, some_of,
-};
+use crate::model::{Message, OptionName, Result, msg, refuse, some_of};
 
 pub struct Lists(Vec<ListUse>);
 
@@ -163,180 +162,6 @@ impl Lists {
                 give_columns(&list, label_column, collection);
                 mark_as_listed(&list, &origin(&list, None), collection);
             }
-        }
-    }
-}
-
-fn origin(list: &List, column: Option<usize>) -> Origin {
-    Origin::List(Arc::new(ListColumn {
-        file: list.file.clone(),
-        name: column.map(|column| list.table.columns[column].clone()),
-        kind: column.and_then(|column| list.table.label_kind_of(column)),
-    }))
-}
-
-fn ask_for_column(list: &List) -> Message {
-    msg!(
-        "It is not clear which column holds the labels. Choose one of these with {0}: {1}",
-        OptionName::LabelColumn,
-        some_of(list.table.other_columns().map(|column| &list.table.columns[column]))
-    )
-}
-
-fn disagreement(name: &str, label: &str, other: &List, other_label: &str) -> Message {
-    msg!(
-        "It gives {0} the label “{1}”, and {2} gives it “{3}”. Choose one list with {4}.",
-        name,
-        label,
-        &other.file.path,
-        other_label,
-        OptionName::LabelFile
-    )
-}
-
-/// A picture that the list gives two labels gets neither.
-fn label_pictures(list: &List, column: usize, collection: &mut Collection, opening: &mut Opening) {
-    let origin = origin(list, Some(column));
-    let mut contested = Vec::new();
-    for (row, picture) in list.found() {
-        let text = list.table.cell(row, column);
-        let label = &mut collection.pictures[picture].label;
-        match label {
-            Some((earlier, Origin::List(_)))
-                if !earlier.is_empty() && !text.is_empty() && earlier != text =>
-            {
-                contested.push(list.table.cell(row, list.table.key));
-                *label = Some((String::new(), Origin::Undecided));
-            }
-            Some((earlier, Origin::List(_))) if earlier.is_empty() => {
-                *label = Some((text.to_owned(), origin.clone()))
-            }
-            Some(_) => {}
-            None => *label = Some((text.to_owned(), origin.clone())),
-        }
-    }
-    if let Some(&first) = contested.first() {
-        let why = msg!(
-            "It gives different labels to {0 image|images}, such as {1}. None of those labels is used.",
-            contested.len(),
-            first
-        );
-        opening.findings.push(Finding::new(FindingKind::BadLabel, &list.file.path, why));
-    }
-}
-
-/// So that these do not count among the pictures that no list names.
-fn mark_as_listed(list: &List, origin: &Origin, collection: &mut Collection) {
-    for (_, picture) in list.found() {
-        collection.pictures[picture].label.get_or_insert_with(|| (String::new(), origin.clone()));
-    }
-}
-
-/// One finding for each way in which rows have failed to reach a picture.
-fn report_rows(list: &List, opening: &mut Opening) {
-    let mut report = |kind, why| opening.findings.push(Finding::new(kind, &list.file.path, why));
-    let absent = list.names_with(Match::Absent);
-    if let Some(&first) = absent.first() {
-        let count = absent.iter().collect::<FxHashSet<_>>().len();
-        report(
-            FindingKind::Missing,
-            msg!("{0 listed image is|listed images are} missing, such as {1}", count, first),
-        );
-    }
-    let unclear = list.names_with(Match::Several);
-    if let Some(&first) = unclear.first() {
-        let why = msg!(
-            "For {0 row|rows}, such as that of {1}, it is not clear which image is meant. Add the folders to the names.",
-            unclear.len(),
-            first
-        );
-        report(FindingKind::BadLabel, why);
-    }
-    if let Some(first) = list.table.bad_lines.first() {
-        let why = msg!(
-            "{0 line|lines} of it cannot be read as a row. The first has: {1}",
-            list.table.bad_lines.len(),
-            first
-        );
-        report(FindingKind::BadLabel, why);
-    }
-}
-
-fn note_guessed_column(list: &List, label_column: Option<usize>, opening: &mut Opening) {
-    let Some(column) = label_column else { return };
-    if opening.options.label_column.is_none()
-        && !list.table.has_header
-        && list.table.possible_label_columns().len() > 1
-    {
-        opening.notes.push(msg!(
-            "{0} has no header, and the labels were taken from column {1}. Choose another with {2}.",
-            &list.file.path,
-            column + 1,
-            OptionName::LabelColumn
-        ));
-    }
-}
-
-/// A column of splits counts first, then the list's name, then the picture's folder, then the list's.
-fn give_splits(list: &List, collection: &mut Collection, opening: &mut Opening) {
-    let column = list.table.split_column();
-    let (of_column, of_name) = (origin(list, column), origin(list, None));
-    let named_split = Split::from_name(&list.file.name());
-    let folder_split = Split::from_names(&list.file.names());
-    let mut in_two_splits = Vec::new();
-    for (row, picture) in list.found() {
-        let picture = &mut collection.pictures[picture];
-        let in_cell = column.and_then(|column| Split::from_name(list.table.cell(row, column)));
-        let (split, origin) = match (in_cell, named_split, folder_split) {
-            (Some(split), ..) => (split, &of_column),
-            (None, Some(split), _) => (split, &of_name),
-            (None, None, Some(split)) if collection.folders[picture.folder].split.is_none() => {
-                (split, &Origin::Folder)
-            }
-            _ => continue,
-        };
-        match &picture.split {
-            None | Some((_, Origin::Folder)) => picture.split = Some((split, origin.clone())),
-            Some((earlier, Origin::List(other)))
-                if *earlier != split && !matches!(origin, Origin::Folder) =>
-            {
-                in_two_splits.push((list.table.cell(row, list.table.key), other.file.clone()));
-                if split > *earlier {
-                    picture.split = Some((split, origin.clone()));
-                }
-            }
-            Some(_) => {}
-        }
-    }
-    if let Some((first, other)) = in_two_splits.first() {
-        let why = msg!(
-            "It names {0 image|images}, such as {1}, that {2} puts in another split. Each counts once: as test before val, and as val before train.",
-            in_two_splits.len(),
-            *first,
-            &other.path
-        );
-        opening.findings.push(Finding::new(FindingKind::BadLabel, &list.file.path, why));
-    }
-}
-
-fn give_columns(list: &List, label_column: Option<usize>, collection: &mut Collection) {
-    let table = &list.table;
-    let split_column = table.split_column();
-    let columns =
-        table.other_columns().filter(|&column| Some(column) != label_column && Some(column) != split_column);
-    let columns: Vec<(usize, ColumnName)> =
-        columns.map(|column| (column, table.loaded_name(column))).collect();
-    let writers = columns.iter().find(|(_, name)| *name == ColumnName::WRITER);
-    let writer_origin = writers.map(|(column, _)| origin(list, Some(*column)));
-    for (row, picture) in list.found() {
-        let picture = &mut collection.pictures[picture];
-        for (column, name) in &columns {
-            picture.add_cell(name, table.cell(row, *column));
-        }
-        let folder = &mut collection.folders[picture.folder];
-        if folder.lists.last().is_none_or(|last| last.path != list.file.path) {
-            folder.lists.push(list.file.clone());
-            folder.writer_origin = folder.writer_origin.take().or_else(|| writer_origin.clone());
         }
     }
 }

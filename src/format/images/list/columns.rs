@@ -98,12 +98,22 @@ impl Table {
         exact.or_else(alike).or_else(numbered)
     }
 
+    /// The column that is headed most like one of labels. One with values goes before an empty one.
+    pub fn headed_label_column(&self) -> Option<usize> {
+        let rank = |column: usize| {
+            let rank = label_rank(&self.columns[column])?;
+            Some((self.values(column).next().is_none(), rank, column))
+        };
+        let best = (0..self.columns.len()).filter(|&column| column != self.key).filter_map(rank).min();
+        best.map(|(_, _, column)| column)
+    }
+
     /// `None` if there is no such column, or only the user can tell which it is.
     pub fn likely_label_column(&self) -> Option<usize> {
         let possible = self.possible_label_columns();
-        let ranked = possible.iter().filter_map(|&column| Some((label_rank(&self.columns[column])?, column)));
-        if let Some((_, column)) = ranked.min() {
-            return Some(column);
+        if let Some(column) = self.headed_label_column() {
+            // If it is empty, the labels are still to be filled in.
+            return possible.contains(&column).then_some(column);
         }
         if possible.len() == 1 {
             return Some(possible[0]);

@@ -134,12 +134,16 @@ fn read_table(
         Ok(text) => (text, None),
         Err((bytes, why)) => (String::from_utf8_lossy(&bytes).replace('\0', ""), Some(why)),
     };
-    if file.plain_name().ends_with(".json") || text.trim_start().starts_with('{') {
-        let table = json::read(&text, names);
-        return (table, fault);
+    let name = file.plain_name();
+    if name.ends_with("json") || name.ends_with(".jsonl") || text.trim_start().starts_with("{\"") {
+        return match json::read(&text, names) {
+            Some(table) => (Some(table), fault),
+            None => (None, fault.or_else(|| json::fault(&text))),
+        };
     }
     let wants_columns = opening.options.label_column.as_ref().is_some_and(|name| name != "2");
-    (json::read(&text, names).or_else(|| delimited::read(&text, names, wants_columns)), fault)
+    let table = if text.trim_start().starts_with(['{', '[']) { json::read(&text, names) } else { None };
+    (table.or_else(|| delimited::read(&text, names, wants_columns)), fault)
 }
 
 fn require_pictures(list: &List, collection: &Collection) -> Result<()> {

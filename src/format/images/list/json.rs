@@ -6,28 +6,29 @@
 //! | such items under one key, as MMOCR has them | `{"data_list": [{"img_path": "a.png", "instances": [{"text": "Dear"}]}]}` |
 //! | a key for each picture | `{"a.png": "Dear"}` or `{"a.png": {"text": "Dear"}}` |
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::names::PictureNames;
 use super::table::{Table, find_key};
-use crate::model::limits;
+use crate::model::{Message, limits, msg};
 
 /// How much of a line that is no JSON is shown.
 const SHOWN_CHARACTERS: usize = 60;
 
 /// `None` if it is no JSON, or names no picture.
 pub fn read(text: &str, names: &PictureNames) -> Option<Table> {
-    if !text.trim_start().starts_with(['{', '[']) {
-        return None;
-    }
     let mut table = Table { has_header: true, ..Table::default() };
     if let Ok(document) = serde_json::from_str(text) {
         for item in items_of(document, names) {
             add_row(&mut table, item);
         }
     } else {
-        for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
-            match serde_json::from_str(line) {
+        for line in text.split(['\n', '\r']).map(str::trim) {
+            if line.is_empty() || line.starts_with('#') || line.starts_with("//") {
+                continue;
+            }
+            match serde_json::from_str(line.trim_end_matches(',')) {
                 Ok(item @ (Value::Object(_) | Value::Array(_))) => add_row(&mut table, item),
                 _ => table.bad_lines.push(line.chars().take(SHOWN_CHARACTERS).collect()),
             }
@@ -37,6 +38,13 @@ pub fn read(text: &str, names: &PictureNames) -> Option<Table> {
     table.has_header = table.columns[0] != "1";
     table.rows.retain(|row| row.get(table.key).is_some_and(|name| !name.is_empty()));
     Some(table)
+}
+
+/// What is wrong with a text, if it is no JSON.
+pub fn fault(text: &str) -> Option<Message> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let error = values.find_map(Result::err)?;
+    Some(msg!("It cannot be read as JSON: {0}", error.to_string()))
 }
 
 fn items_of(document: Value, names: &PictureNames) -> Vec<Value> {

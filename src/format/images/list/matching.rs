@@ -83,7 +83,8 @@ impl<'a> Matcher<'a> {
                 continue;
             }
             let split = Split::from_name(&list.name()).or(place.folder_split);
-            let has_split = near.clone().any(|picture| self.folder_split(picture) == split);
+            let has_split =
+                split.is_some() && near.clone().any(|picture| self.folder_split(picture) == split);
             (place.near, place.split) = (near, if has_split { split } else { None });
             matches = keys.iter().map(|key| self.match_key(key, &place)).collect();
             if matches.iter().any(|found| *found != Match::Absent) {
