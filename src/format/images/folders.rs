@@ -47,7 +47,7 @@ pub fn apply_class(collection: &mut Collection, folder: usize) {
     }
 }
 
-fn set_top(folder: &mut Folder) {
+pub fn set_top(folder: &mut Folder) {
     let above_class = folder.path.ancestors().nth(folder.class.len()).unwrap_or(&folder.path);
     let is_split =
         above_class.file_name().is_some_and(|name| Split::from_name(&name.to_string_lossy()).is_some());
@@ -118,16 +118,16 @@ fn keep_what_tells_apart(mut meanings: Vec<&mut Meaning>) {
     meanings.retain(|meaning| !meaning.class.is_empty());
     let Some(first) = meanings.first().map(|meaning| meaning.class.clone()) else { return };
     let is_shared = |depth: &usize| meanings.iter().all(|other| other.class.get(*depth) == first.get(*depth));
-    let mut shared = (0..first.len()).take_while(is_shared).count();
-    // `a` and `a/b` are two classes, and each needs a name.
-    let rests: BTreeSet<&[&str]> = meanings.iter().map(|meaning| &meaning.class[shared..]).collect();
-    if rests.len() == 2 && rests.contains(&[][..]) {
-        shared -= 1;
-    }
+    let shared = (0..first.len()).take_while(is_shared).count();
     for meaning in &mut meanings {
         meaning.above.extend(meaning.class.drain(..shared));
     }
+    // A preview that lies above the only folder does not make that folder a class.
+    let count = meanings.len();
     meanings.retain(|meaning| !meaning.class.is_empty());
+    if meanings.len() < count {
+        return keep_what_tells_apart(meanings);
+    }
     for name in NAMES_FOR_PICTURES {
         if meanings.iter().all(|meaning| meaning.class.last() == Some(&name)) {
             for meaning in &mut meanings {
@@ -232,7 +232,8 @@ mod tests {
         check("book/lines", ":");
         check(" images", ": :");
         check(" data/a data/b", ": :a :b");
-        check("a a/b", ":a :a/b");
+        check("data data/images", ": :");
+        check("a a/b c", ":a :a/b :c");
         check("train/images test/images", "train: test:");
         check("train/a/images train/b/images val/images", "train:a train:b val:");
         check("train/A/1 train/B/1 test/A/1", "train:A/1 train:B/1 test:A/1");

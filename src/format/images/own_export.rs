@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::collection::{Collection, Folder, Origin};
+use super::folders::set_top;
 use crate::format::export_layout::{MANIFEST, SUMMARY_FILE, parse_class_folder};
 use crate::format::opener::{Opening, SetAside};
 use crate::model::{Finding, Label, Split, limits, msg};
@@ -98,10 +99,11 @@ fn apply_export(
     if !is_class && !is_split && depth > 0 {
         return;
     }
-    folder.top.clone_from(&export.top);
     if is_class {
-        return label_by_folder(collection, position);
+        label_by_folder(collection, position);
+        return collection.folders[position].top.clone_from(&export.top);
     }
+    folder.top.clone_from(&export.top);
     let Some(manifest) = &export.manifest else { return };
     folder.is_exported = true;
     folder.class.clear();
@@ -125,6 +127,9 @@ fn label_by_folder(collection: &mut Collection, position: usize) {
     let folder = &mut collection.folders[position];
     folder.is_exported = true;
     folder.class = vec![own_name(folder).to_owned()];
+    // `0004_test` is a class, and no split.
+    folder.split = folder.names.iter().rev().skip(1).find_map(|name| Split::from_name(name));
+    set_top(folder);
     for picture in &mut collection.pictures[folder.pictures.clone()] {
         picture.label.get_or_insert_with(|| (folder.class[0].clone(), Origin::ExportedFolder));
     }

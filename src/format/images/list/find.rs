@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::matching::{Match, Matcher};
 use super::names::{PictureNames, has_picture_suffix};
-use super::table::Table;
+use super::table::{Table, is_heading_for_pictures};
 use super::{delimited, json};
 use crate::format::export_layout::SUMMARY_FILE;
 use crate::format::images::collection::{Collection, full_path};
@@ -186,5 +186,12 @@ fn is_about_pictures(list: &List, collection: &Collection) -> bool {
             "class" | "classes" | "classmap" | "names" | "map" | "mapping" | "dict" | "charset"
         )
     });
-    covers_folders && !is_named_for_classes && (table.has_header || !is_in_class_folders)
+    // Some column of any table of numbers has a 1 and a 2 in it.
+    let is_laid_out_as_list = if table.has_header {
+        is_heading_for_pictures(&table.columns[table.key])
+    } else {
+        let has_own_numbers = table.values(table.key).collect::<FxHashSet<_>>().len() == rows;
+        table.key == 0 && table.columns.len() <= 3 && has_own_numbers && !is_in_class_folders
+    };
+    covers_folders && is_laid_out_as_list && !is_named_for_classes
 }
