@@ -21,7 +21,7 @@ pub enum Reason {
     Unlisted,
     /// Only held-out writers have its class.
     OnlyInHoldout,
-    /// The other side of a holdout by writer has an exact copy of it.
+    /// The other side of a holdout has an exact copy of it.
     Leak,
     /// Its class has reached the limit in its split.
     OverClassLimit,

@@ -56,8 +56,9 @@ fn runs_in_a_stream_whose_checksum_holds_are_data() {
 #[test]
 fn zeros_that_end_plain_labels_are_doubtful() {
     let sorted: Vec<u8> = (0..1000).map(|record| (record / 100) as u8).collect();
-    for mut labels in [shuffled_labels(1000), sorted] {
-        labels[699] = 6;
+    let sorted_from_one = (0..1000).map(|record| (1 + record / 54) as u8).collect();
+    for mut labels in [shuffled_labels(1000), sorted, sorted_from_one] {
+        labels[699] = labels[699].max(6);
         labels[700..].fill(0);
         let sandbox = pair(&idx_images(0, 1000), &idx_labels(&labels));
         sandbox.info(".").exits(1).counts(1000).finds(&["zeroed 700@708"]);
@@ -69,7 +70,7 @@ fn zeros_that_end_plain_labels_are_doubtful() {
 fn sorted_or_sparse_labels_may_end_with_zeros() {
     let rules: [fn(usize) -> usize; 5] = [
         |record| 9 - record / 100,
-        |record| if record < 300 { 1 + record / 10 } else { 0 },
+        |record| if record < 300 { 30 - record / 10 } else { 0 },
         |record| usize::from(record % 61 == 0 && record < 900),
         |record| usize::from(record == 3),
         |_| 0,

@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use crate::fixtures::*;
 use crate::server::*;
@@ -114,13 +114,14 @@ fn messages_do_not_repeat_a_password_or_a_token() {
 }
 
 const IMAGES: &str = "/t10k-images-idx3-ubyte";
+const LABELS: &str = "/t10k-labels-idx1-ubyte";
 
 /// A server of an IDX pair that gives `label_replies` in turn for the labels.
 fn pair_server(label_replies: Vec<Vec<u8>>) -> Server {
     let mut label_replies = label_replies.into_iter();
     Server::start(move |request| match request.target.as_str() {
         IMAGES => ok(&idx_images(0, 2)),
-        "/t10k-labels-idx1-ubyte" => label_replies.next().unwrap(),
+        LABELS => label_replies.next().unwrap(),
         _ => not_found(),
     })
 }
@@ -212,4 +213,49 @@ fn the_server_s_name_for_a_file_is_used_and_made_safe() {
             assert!(path.ends_with(name) && path.starts_with(sandbox.cache()), "{path:?}");
         }
     }
+}
+
+/// A server that gives whatever replies for the images and the labels were put there last.
+fn changing_server() -> (Server, impl Fn(Vec<u8>, Vec<u8>)) {
+    let replies = Arc::new(Mutex::new([Vec::new(), Vec::new()]));
+    let current = replies.clone();
+    let server = Server::start(move |request| match request.target.as_str() {
+        IMAGES => current.lock().unwrap()[0].clone(),
+        LABELS => current.lock().unwrap()[1].clone(),
+        _ => not_found(),
+    });
+    (server, move |images, labels| *replies.lock().unwrap() = [images, labels])
+}
+
+#[test]
+fn labels_that_are_withheld_stop_an_export_and_are_not_taken_for_missing() {
+    for refusal in [response("401 Unauthorized", b""), response("403 Forbidden", b""), ok(b"<html>Wait")] {
+        let (server, answer) = changing_server();
+        let (sandbox, url) = (Sandbox::new(), server.url(IMAGES));
+        answer(ok(&idx_images(0, 2)), refusal);
+        sandbox.info(&url).exits(1).counts(2).finds(&["unused"]);
+        let export = ["export", &url, "--to", "png", "--out", "out"];
+        sandbox.run(&export).exits(2).says("t10k-labels").says("--ignore-unused-labels");
+        answer(Vec::new(), Vec::new());
+        sandbox.run(&export).exits(2);
+        assert!(!sandbox.path("out").exists());
+    }
+}
+
+#[test]
+fn new_images_never_open_offline_with_old_labels() {
+    let (server, answer) = changing_server();
+    let sandbox = Sandbox::new();
+    let list = |path| sandbox.list(&server.url(path));
+    answer(ok(&idx_images(0, 2)), ok(&idx_labels(&[7, 2])));
+    list(IMAGES).exits(0);
+    answer(ok(&idx_images(5, 2)), response("503 Busy", b""));
+    list(IMAGES).exits(2);
+    answer(Vec::new(), Vec::new());
+    list(IMAGES).exits(2);
+    list(LABELS).exits(2);
+    answer(ok(&idx_images(5, 2)), ok(&idx_labels(&[3, 4])));
+    list(LABELS).exits(0);
+    answer(Vec::new(), Vec::new());
+    assert_eq!(list(IMAGES).exits(0).column("label"), ["3", "4"]);
 }

@@ -103,6 +103,19 @@ fn a_sample_joins_its_copy_in_val() {
 }
 
 #[test]
+fn a_class_stays_in_training_although_val_has_copies_of_it_all() {
+    let train = (10..20).map(|seed| ('A', seed)).chain([('B', 1), ('B', 2)]);
+    let sandbox = Sandbox::with("in/train/a.gnt", file(train));
+    sandbox.write("in/val/b.gnt", file([('B', 1), ('B', 2)])).write("in/test/c.gnt", file([('A', 7)]));
+    with_each_seed(&sandbox, "--holdout 0.2 --by class", |out| {
+        unparted(&out);
+        assert_eq!(out.summary()["left_out"], json!({"leak": 1}));
+        let mut samples = out.column("file").into_iter().zip(out.column("label"));
+        assert!(samples.any(|(file, label)| file.starts_with("train/") && label == "B"));
+    });
+}
+
+#[test]
 #[ignore = "needs GLYPHSCOPE_TEST_DATA"]
 fn real_copies_stay_together() {
     let zip = std::env::var("GLYPHSCOPE_TEST_DATA").unwrap() + "/casia/21-characters.zip";

@@ -66,6 +66,14 @@ fn a_mark_that_finds_no_sample_stops_the_export_until_it_is_skipped() {
 }
 
 #[test]
+fn a_version_1_mark_stops_the_export_if_its_file_has_another_start() {
+    let sandbox = Sandbox::with("x/y/a.gnt", &gnt(LABELS)[1000..]);
+    let line = mark(1, None).replace("a.gnt", "x/y/a.gnt");
+    sandbox.write("review.jsonl", format!("{{\"glyphscope_review\":1}}\n{line}"));
+    sandbox.refuses("x/y/a.gnt --to gnt --review review.jsonl").says("have changed");
+}
+
+#[test]
 fn a_cut_review_stops_the_export() {
     let sandbox = reviewed();
     sandbox.write("review.jsonl", format!("{{\"glyphscope_review\":1}}\n{}", &mark(0, None)[..40]));

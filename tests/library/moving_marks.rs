@@ -129,3 +129,46 @@ fn a_list_may_give_a_folder_labels_and_splits() {
     assert_eq!(reopen(&home, "data").parts().len(), 2);
     assert_eq!(loaded_marks(&home, "data"), ["in/3.png rejected", "in/4.png rejected"]);
 }
+
+/// `cat/3.png` is rejected. `other` is one more image, with its seed.
+fn rejected_beside(other: (&str, usize)) -> TempDir {
+    let files = [("cat/1.png", 1), ("cat/3.png", 3), ("dog/3.png", 5), ("fox/1.png", 6), other];
+    let (dataset, home) = open(&files.map(|(name, seed)| (name, png(seed))));
+    save(&dataset, &home, &[(1, Mark::Reject)]);
+    home
+}
+
+#[test]
+fn an_image_is_followed_to_another_folder_under_any_name() {
+    // An image like no other, a folder that starts as `cat` does, and two kinds of copy.
+    for other in [("owl/1.png", 7), ("owl/1.png", 1), ("owl/3.png", 3), ("owl/8.png", 3)] {
+        for name in ["dog/3 (1).png", "fox/3.png"] {
+            let home = rejected_beside(other);
+            rename(&home, "data/cat/3.png", &format!("data/{name}"));
+            assert_eq!(loaded_marks(&home, "data"), [format!("{name} rejected")]);
+            fs::remove_file(home.path().join("data").join(name)).unwrap();
+            assert_eq!(loaded_marks(&home, "data"), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn an_image_that_cannot_be_told_from_its_copy_stops_an_export() {
+    let home = rejected_beside(("owl/8.png", 3));
+    rename(&home, "data/cat/3.png", "data/dog/4.png");
+    rename(&home, "data/owl/8.png", "data/fox/8.png");
+    assert_eq!(loaded_marks(&home, "data"), ["stops"]);
+}
+
+#[test]
+fn a_large_folder_is_not_searched_for_copies_and_its_marks_pass_to_none() {
+    let files: Vec<_> = (0..4200).map(|number| (format!("cat/{number}.png"), png(1))).collect();
+    let (dataset, home) = open(&Vec::from_iter(files.iter().map(|(name, bytes)| (&name[..], bytes.clone()))));
+    save(&dataset, &home, &[(1, Mark::Reject)]);
+    assert!(fs::read_to_string(home.path().join("review.jsonl")).unwrap().contains("copies_unknown"));
+    assert_eq!(loaded_marks(&home, "data"), ["cat/1.png rejected"]);
+    for (name, _) in &files[1..] {
+        fs::remove_file(home.path().join("data").join(name)).unwrap();
+    }
+    assert_eq!(loaded_marks(&home, "data"), ["stops"]);
+}

@@ -45,7 +45,7 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
         };
         let download = Download::new(url, &options.cache);
         sources.push(download.shown());
-        inventories.push(match fetch::fetch(&download, &mut account.notes, progress) {
+        inventories.push(match fetch::fetch(&download, &mut account, progress) {
             Ok(local) => Inventory::take(&local, &mut listing, progress)?,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(Error::Input { path, cause }) => Inventory::of_failure(&path, cause),

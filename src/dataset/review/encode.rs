@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{MarkLine, MarkWord};
 use super::identity::{self, PATH_NAMES};
-use super::lookup::Lookup;
+use super::lookup::{Lookup, Search};
+use super::other_folders::OtherFolders;
 use crate::dataset::marks::{Change, Mark};
 use crate::dataset::part::Part;
 use crate::dataset::snapshot::Dataset;
@@ -29,6 +30,7 @@ pub fn encode(
     };
     let ids = change.samples.to_vec();
     let lookalikes = parts_like_those_of(dataset, lookup, &ids)?;
+    let other_folders = OtherFolders::search(dataset, lookup, &ids)?;
     for ids in dataset.runs_by_part(&ids) {
         let part = identity::main_part(dataset, dataset.part_of(ids[0]));
         let path = identity::full_path(part);
@@ -47,7 +49,8 @@ pub fn encode(
             distinct_names,
             ..MarkLine::default()
         };
-        for line in lines_for(dataset, lookup, part, ids, &heading)? {
+        for mut line in lines_for(dataset, lookup, part, ids, &heading)? {
+            line.copies_elsewhere = other_folders.copies_for(dataset, part, &line);
             write(&line)?;
         }
     }
@@ -65,13 +68,13 @@ fn lines_for(
     let progress = Progress::default();
     lookup.read(dataset, ids.to_vec(), &progress)?;
     let lengths = ids.iter().map(|&id| dataset.entry(id).length).collect();
-    let groups = lookup.with_lengths(dataset, part, lengths, &progress)?;
+    let groups = lookup.with_lengths(dataset, part, lengths, Search::Quick, &progress)?;
     let is_folder = identity::is_folder(dataset, part);
 
     let mut lines = Vec::new();
     // A folder has one line, or each would repeat the names of the copies.
     for ids in ids.chunks(if is_folder { ids.len() } else { RECORDS_PER_LINE }) {
-        let mut line = heading.clone();
+        let mut line = MarkLine { copies_unknown: is_folder && groups.is_none(), ..heading.clone() };
         for &id in ids {
             let (entry, hash) = (dataset.entry(id), lookup.pixel_hash(id).expect("it has been read"));
             line.lengths.push(entry.length);

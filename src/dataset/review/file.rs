@@ -66,6 +66,12 @@ pub struct MarkLine {
     /// For those of `pixels` that several images of the folder have: the names of them all.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub copies: BTreeMap<u64, Vec<String>>,
+    /// Whether the folder was too large to be searched for `copies`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub copies_unknown: bool,
+    /// As `copies`, for the other open folders, and with each folder's name. `None` if they are not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copies_elsewhere: Option<BTreeMap<u64, Vec<String>>>,
 }
 
 impl MarkLine {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Claim, Whereabouts};
 use super::identity;
-use super::lookup::Lookup;
+use super::lookup::{Lookup, Search};
 use crate::dataset::part::Part;
 use crate::dataset::snapshot::Dataset;
 use crate::model::{Result, SampleId, file_name};
@@ -43,7 +43,7 @@ pub fn follow(
     }
 
     let lengths = moved.iter().map(|&position| claims[position].content().0).collect();
-    let groups = lookup.with_lengths(dataset, part, lengths, progress)?.unwrap_or_default();
+    let groups = lookup.with_lengths(dataset, part, lengths, Search::Whole, progress)?.unwrap_or_default();
     let mut renamings = FxHashMap::default();
     let mut stems = None;
     for position in moved {
@@ -60,7 +60,7 @@ pub fn follow(
                 renaming.get(name).copied().unwrap_or(Whereabouts::Unknown)
             }
             (None, []) => Whereabouts::Gone,
-            (None, &[only]) => Whereabouts::Found(only),
+            (None, &[only]) if !claim.line.copies_unknown => Whereabouts::Found(only),
             (None, _) => Whereabouts::Unknown,
         };
         if found[position] == Whereabouts::Gone {

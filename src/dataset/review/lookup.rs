@@ -8,9 +8,19 @@ use crate::dataset::snapshot::Dataset;
 use crate::model::{Result, SampleId};
 use crate::system::Progress;
 
-/// The most that is read of one file to look for the copies of some records, or for records that have
-/// moved. It is enough for MNIST.
+/// The most that is read to look for the copies of some samples, or for records that have moved. It is
+/// enough for MNIST.
 const SEARCH_BYTES: u64 = 64 << 20;
+/// The most image files that a quick search opens.
+const SEARCH_FILES: usize = 4096;
+
+/// How far a search among image files goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    /// It gives up where they are too many, because a new mark is waiting to be saved.
+    Quick,
+    Whole,
+}
 
 /// A record's length and [pixel hash](identity::pixel_hash). Exact copies have the same.
 pub type Content = (u32, u64);
@@ -66,12 +76,13 @@ impl Lookup {
     }
 
     /// Reads the samples of a part that have one of these lengths, and groups them in file order.
-    /// Gives `None` for a file in which they are too many.
+    /// Gives `None` where they are too many.
     pub fn with_lengths(
         &mut self,
         dataset: &Dataset,
         part: &Part,
         mut lengths: Vec<u32>,
+        search: Search,
         progress: &Progress,
     ) -> Result<Option<FxHashMap<Content, Vec<SampleId>>>> {
         let by_length = self.by_length.entry(part.entries().start).or_insert_with(|| {
@@ -86,19 +97,51 @@ impl Lookup {
         let ids: Vec<_> =
             lengths.iter().filter_map(|length| by_length.get(length)).flatten().copied().collect();
         if identity::is_folder(dataset, part) {
-            self.read_remaining(dataset, ids.clone(), progress)?;
-        } else if ids.iter().map(|&id| u64::from(dataset.entry(id).length)).sum::<u64>() <= SEARCH_BYTES {
-            self.read(dataset, ids.clone(), progress)?;
-        } else {
+            return self.group_images(dataset, ids, search, progress);
+        }
+        if total_length(dataset, &ids) > SEARCH_BYTES {
             return Ok(None);
         }
+        self.read(dataset, ids.clone(), progress)?;
+        Ok(Some(self.by_content(dataset, ids)))
+    }
+
+    /// As [`with_lengths`](Self::with_lengths), for the images of all folders.
+    pub fn with_lengths_anywhere(
+        &mut self,
+        dataset: &Dataset,
+        lengths: &FxHashSet<u32>,
+        search: Search,
+        progress: &Progress,
+    ) -> Result<Option<FxHashMap<Content, Vec<SampleId>>>> {
+        self.group_images(dataset, images_with_lengths(dataset, lengths), search, progress)
+    }
+
+    fn group_images(
+        &mut self,
+        dataset: &Dataset,
+        ids: Vec<SampleId>,
+        search: Search,
+        progress: &Progress,
+    ) -> Result<Option<FxHashMap<Content, Vec<SampleId>>>> {
+        let unread: Vec<_> = ids.iter().copied().filter(|&id| self.pixel_hash(id).is_none()).collect();
+        let is_long = unread.len() > SEARCH_FILES || total_length(dataset, &unread) > SEARCH_BYTES;
+        if is_long && search == Search::Quick {
+            return Ok(None);
+        }
+        self.read_remaining(dataset, unread, progress)?;
+        Ok(Some(self.by_content(dataset, ids)))
+    }
+
+    /// Groups those of `ids` that have been read.
+    fn by_content(&self, dataset: &Dataset, ids: Vec<SampleId>) -> FxHashMap<Content, Vec<SampleId>> {
         let mut groups: FxHashMap<Content, Vec<SampleId>> = FxHashMap::default();
         for id in ids {
             if let Some(hash) = self.pixel_hash(id) {
                 groups.entry((dataset.entry(id).length, hash)).or_default().push(id);
             }
         }
-        Ok(Some(groups))
+        groups
     }
 
     /// Reads the images of all folders that have one of these lengths and names, and groups them.
@@ -110,18 +153,9 @@ impl Lookup {
     ) -> Result<FxHashMap<(Content, String), Vec<SampleId>>> {
         let lengths: FxHashSet<u32> = wanted.iter().map(|&(length, _)| length).collect();
         let key = |id| (dataset.entry(id).length, identity::name(dataset, id));
-        let mut ids = Vec::new();
-        for part in dataset.parts() {
-            if !wanted.is_empty()
-                && identity::is_folder(dataset, part)
-                && identity::is_main_part(dataset, part)
-            {
-                // The length alone rules out most, and costs less than the name.
-                let is_wanted =
-                    |&id: &SampleId| lengths.contains(&dataset.entry(id).length) && wanted.contains(&key(id));
-                ids.extend(identity::samples_of(dataset, part).filter(is_wanted));
-            }
-        }
+        // The length alone rules out most, and costs less than the name.
+        let mut ids = images_with_lengths(dataset, &lengths);
+        ids.retain(|&id| wanted.contains(&key(id)));
         self.read_remaining(dataset, ids.clone(), progress)?;
         let mut groups: FxHashMap<_, Vec<SampleId>> = FxHashMap::default();
         for id in ids {
@@ -132,4 +166,20 @@ impl Lookup {
         }
         Ok(groups)
     }
+}
+
+fn images_with_lengths(dataset: &Dataset, lengths: &FxHashSet<u32>) -> Vec<SampleId> {
+    let mut ids = Vec::new();
+    for part in dataset.parts() {
+        if !lengths.is_empty() && identity::is_folder(dataset, part) && identity::is_main_part(dataset, part)
+        {
+            let samples = identity::samples_of(dataset, part);
+            ids.extend(samples.filter(|&id| lengths.contains(&dataset.entry(id).length)));
+        }
+    }
+    ids
+}
+
+fn total_length(dataset: &Dataset, ids: &[SampleId]) -> u64 {
+    ids.iter().map(|&id| u64::from(dataset.entry(id).length)).sum()
 }

@@ -13,6 +13,7 @@ mod load;
 mod lookup;
 mod new_labels;
 mod open_parts;
+mod other_folders;
 mod placing;
 mod version_1;
 mod version_1_folders;

@@ -31,6 +31,8 @@ pub struct Candidate {
     has_same_place: bool,
     has_all_names: bool,
     has_same_start: bool,
+    /// A version-1 line does not know its file's place, so its three names stand for it.
+    is_for_version_1: bool,
     shared_names: usize,
     /// A GNT export starts as its source does and has its name, but lacks the rejected samples.
     is_exported_file: bool,
@@ -40,7 +42,9 @@ impl Candidate {
     /// Whether it is the line's file, given how many of that file's marks have found their samples in it.
     /// Only then is it said to have changed.
     pub fn is_same_file(&self, found: usize, total: usize) -> bool {
-        if self.has_same_place || self.has_all_names && (self.has_same_start || found > 0) {
+        if self.has_same_place
+            || self.has_all_names && (self.is_for_version_1 || self.has_same_start || found > 0)
+        {
             return true;
         }
         !self.is_exported_file && (self.has_same_start && self.shared_names > 0 || found * 2 >= total)
@@ -146,6 +150,7 @@ impl OpenPart<'_> {
             has_same_place,
             has_all_names: shared_names >= line.file.split('/').count().max(PATH_NAMES),
             has_same_start,
+            is_for_version_1: line.is_version_1(),
             shared_names,
             is_exported_file: !self.is_folder
                 && folders_above.any(|folder| folder.join(SUMMARY_FILE).exists()),

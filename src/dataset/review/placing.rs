@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::claim::{Claim, Whereabouts};
 use super::file::MarkLine;
 use super::follow::follow;
-use super::lookup::Lookup;
+use super::lookup::{Lookup, Search};
 use super::open_parts::{OpenParts, is_in_other_split};
+use super::other_folders::follow_out_of;
 use super::version_1::Version1Finder;
 use crate::dataset::snapshot::Dataset;
 use crate::model::{Error, Message, PartId, Result, SampleId, msg};
@@ -51,6 +52,7 @@ pub fn place_all<'a>(lines: &'a [MarkLine], dataset: &Dataset, progress: &Progre
         version_1: Version1Finder::default(),
         placing: Placing::default(),
         strays: Vec::new(),
+        homeless: Vec::new(),
         replaced: Vec::new(),
     };
     placer.place_files(old, FxHashSet::default())?;
@@ -63,6 +65,7 @@ pub fn place_all<'a>(lines: &'a [MarkLine], dataset: &Dataset, progress: &Progre
     }
     placer.place_files(new, marked_hashes)?;
     placer.place_strays()?;
+    placer.place_homeless()?;
     Ok(placer.finish())
 }
 
@@ -90,8 +93,10 @@ struct Placer<'a, 'd> {
     lookup: Lookup,
     version_1: Version1Finder,
     placing: Placing<'a>,
-    /// Images that are not in their folder, with that folder if it is open.
-    strays: Vec<(Claim<'a>, Option<PartId>)>,
+    /// Images that have left their folder, with that folder.
+    strays: Vec<(Claim<'a>, PartId)>,
+    /// Images whose folder is not open.
+    homeless: Vec<Claim<'a>>,
     /// Claims on images whose names other images have now.
     replaced: Vec<Placed<'a>>,
 }
@@ -149,7 +154,8 @@ impl<'a> Placer<'a, '_> {
         for (&claim, whereabouts) in claims.iter().zip(whereabouts) {
             match (whereabouts, own_part) {
                 (Whereabouts::Found(sample), _) => self.placing.placed.push(Placed { claim, sample }),
-                (Whereabouts::Gone, _) if claim.name().is_some() => self.strays.push((claim, own_part)),
+                (Whereabouts::Gone, Some(part)) if claim.name().is_some() => self.strays.push((claim, part)),
+                (Whereabouts::Gone, None) if claim.name().is_some() => self.homeless.push(claim),
                 (Whereabouts::Replaced(sample), Some(_)) => self.replaced.push(Placed { claim, sample }),
                 (_, Some(part)) => self.placing.unplaced.push(Unplaced { claim, part, is_gone: false }),
                 (_, None) => {}
@@ -157,23 +163,36 @@ impl<'a> Placer<'a, '_> {
         }
     }
 
-    /// An image may have been moved to another folder, where it has the same name and content.
+    /// An image is called deleted only once all other folders have been searched for its content.
     fn place_strays(&mut self) -> Result<()> {
-        let name = |claim: Claim| claim.name().unwrap_or_default().to_owned();
-        let wanted = self.strays.iter().map(|&(claim, _)| (claim.content().0, name(claim))).collect();
-        let groups = self.lookup.with_lengths_and_names(self.dataset, &wanted, self.progress)?;
-        for &(claim, own_part) in &self.strays {
-            let mut namesakes = groups.get(&(claim.content(), name(claim))).map_or(&[][..], Vec::as_slice);
-            // Where a copy was known when the mark was made, what is found is that copy.
-            if claim.line.distinct_names.is_some() {
-                namesakes = &[];
+        let lengths = self.strays.iter().map(|(claim, _)| claim.content().0).collect();
+        let groups =
+            self.lookup.with_lengths_anywhere(self.dataset, &lengths, Search::Whole, self.progress)?;
+        let groups = groups.unwrap_or_default();
+        for &(claim, part) in &self.strays {
+            let same_content = groups.get(&claim.content()).map_or(&[][..], Vec::as_slice);
+            match follow_out_of(self.dataset, self.dataset.part(part), claim, same_content) {
+                Whereabouts::Found(sample) => self.placing.placed.push(Placed { claim, sample }),
+                other => {
+                    self.placing.unplaced.push(Unplaced { claim, part, is_gone: other == Whereabouts::Gone })
+                }
             }
-            if let &[sample] = namesakes
+        }
+        Ok(())
+    }
+
+    /// Most of these marks are for other data, so an image must have both their name and their content.
+    fn place_homeless(&mut self) -> Result<()> {
+        // Where a copy was known when the mark was made, what is found may be that copy.
+        self.homeless.retain(|claim| claim.line.distinct_names.is_none());
+        let name = |claim: Claim| claim.name().unwrap_or_default().to_owned();
+        let wanted = self.homeless.iter().map(|&claim| (claim.content().0, name(claim))).collect();
+        let groups = self.lookup.with_lengths_and_names(self.dataset, &wanted, self.progress)?;
+        for &claim in &self.homeless {
+            if let Some(&[sample]) = groups.get(&(claim.content(), name(claim))).map(Vec::as_slice)
                 && !is_in_other_split(claim.line, self.dataset.part_of(sample))
             {
                 self.placing.placed.push(Placed { claim, sample });
-            } else if let Some(part) = own_part {
-                self.placing.unplaced.push(Unplaced { claim, part, is_gone: namesakes.is_empty() });
             }
         }
         Ok(())

@@ -29,7 +29,7 @@ pub fn hold_out_by_class(
     }
 
     let mut division = ClassDivision::new(classes, &groups, share);
-    division.hold_out(&copies.bound_for_holdout.to_vec());
+    division.hold_out(&joining_their_copies(&groups, copies).to_vec());
     division.lower_quotas_by_excess(&groups);
     for round in [Round::WithinQuotas, Round::OverQuotas] {
         // A group of copies is tried once in a round, however many members it has.
@@ -56,7 +56,21 @@ pub fn hold_out_by_class(
             division.wanted
         ));
     }
-    Holdout { samples: division.held_out, note, ..Holdout::default() }
+    let parted = copies.in_target.iter().filter(|&(&first, _)| !division.held_out.contains(first));
+    let leaks = parted.flat_map(|(_, there)| there).copied().collect();
+    Holdout { samples: division.held_out, leaks, note, ..Holdout::default() }
+}
+
+/// The samples that go to the holdout because a copy lies there already. Where that is all of a class,
+/// one group stays in training, and its copies on the other side must be left out.
+fn joining_their_copies(groups: &[(ClassId, Vec<SampleId>)], copies: &Copies) -> SampleSet {
+    let mut staying = SampleSet::new();
+    for (_, ids) in groups {
+        if ids.iter().all(|&id| copies.bound_for_holdout.contains(id) && !staying.contains(id)) {
+            staying.extend(copies.group_of(&ids[0]).iter().copied());
+        }
+    }
+    &copies.bound_for_holdout - &staying
 }
 
 #[derive(Clone, Copy)]

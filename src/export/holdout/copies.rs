@@ -1,5 +1,7 @@
 //! Samples with the same pixels, which a holdout must keep on one side.
 
+use rustc_hash::FxHashMap;
+
 use crate::check::{self, TwinGroups};
 use crate::dataset::Dataset;
 use crate::model::{Result, SampleId, SampleSet, Split};
@@ -21,6 +23,8 @@ pub struct Copies {
     group_numbers: Vec<u32>,
     /// Those with a copy that already lies in the split which the holdout goes to.
     pub bound_for_holdout: SampleSet,
+    /// Those copies, under the first sample of each group.
+    pub in_target: FxHashMap<SampleId, Vec<SampleId>>,
 }
 
 impl Copies {
@@ -29,7 +33,9 @@ impl Copies {
         let mut copies = Self::default();
         for group in identical.iter() {
             let members: Vec<_> = group.iter().copied().filter(|&id| candidates.contains(id)).collect();
-            if group.iter().any(|&id| in_target.contains(id)) {
+            let there: Vec<_> = group.iter().copied().filter(|&id| in_target.contains(id)).collect();
+            if !there.is_empty() && !members.is_empty() {
+                copies.in_target.insert(members[0], there);
                 copies.bound_for_holdout.extend(members.iter().copied());
             }
             if members.len() > 1 {

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `7 2 1 0 4 1 4 9 … 0 0 0 0 0 0` | filler: no class came so often in a row before |
 //! | `0 0 1 1 2 2 3 … 0 0 0 0 0 0` | filler: sorted labels do not go back |
+//! | `1 1 2 2 3 3 4 … 0 0 0 0 0 0` | filler too, although 0 has not come yet |
 //! | `2 2 2 1 1 1 0 0 0 0 0 0` | a class: the labels are grouped, and it has not come yet |
 //! | `0 0 0 0 1 0 0 0 0 0 1 0 0 0 0` | a class: such runs are usual here |
 
@@ -45,6 +46,8 @@ struct History {
     longest_run: u64,
     longest_zero_run: u64,
     distinct: u64,
+    /// Whether no record is less than the one before it.
+    is_rising: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -63,7 +66,8 @@ impl<'a> Rows<'a> {
         let Some(zeros) = self.zeros_at_end(FEWEST_LABELS) else { return };
         let history = self.history(zeros.start);
         let has_zero = history.longest_zero_run > 0;
-        let is_sorted = history.runs == history.distinct && history.runs >= 3 && self.is_zero(0);
+        let is_grouped = history.runs == history.distinct && history.runs >= 3;
+        let is_sorted = is_grouped && (self.is_zero(0) || history.is_rising);
         let stands_out = history.runs >= FEWEST_RUNS
             && zeros.end - zeros.start > LONGER_BY * history.longest_run
             && (has_zero || history.runs > 2 * history.distinct);
@@ -117,14 +121,18 @@ impl<'a> Rows<'a> {
         let mut input = Input::new(self.file);
         let mut history = History::default();
         let mut seen = FxHashSet::default();
-        let (mut previous, mut run) = (None, 0);
+        let (mut previous, mut run) = (Vec::<u8>::new(), 0);
+        // Numbers compare as their bytes do, from the first byte or from the last.
+        let (mut rises_big_endian, mut rises_little_endian) = (true, true);
         for record in 0..records {
             let bytes = input.bytes(self.offset_of(record), self.record_bytes as usize);
-            let hash = xxh3_64(bytes);
-            if previous != Some(hash) {
-                (previous, run) = (Some(hash), 0);
+            if previous != bytes {
+                rises_big_endian &= previous.iter().lt(bytes.iter());
+                rises_little_endian &= previous.iter().rev().lt(bytes.iter().rev());
+                bytes.clone_into(&mut previous);
+                run = 0;
                 history.runs += 1;
-                history.distinct += u64::from(seen.insert(hash));
+                history.distinct += u64::from(seen.insert(xxh3_64(bytes)));
             }
             run += 1;
             history.longest_run = history.longest_run.max(run);
@@ -132,7 +140,7 @@ impl<'a> Rows<'a> {
                 history.longest_zero_run = history.longest_zero_run.max(run);
             }
         }
-        history
+        History { is_rising: rises_big_endian || rises_little_endian, ..history }
     }
 
     fn report(&self, zeros: Range<u64>, scan: &mut Scan) {

@@ -34,8 +34,8 @@ pub struct Download {
     pub name: String,
     query: String,
     downloads_folder: PathBuf,
-    /// Whether the file keeps the name in its address, whatever the server calls it.
-    pub keeps_name: bool,
+    /// Such a file keeps the name in its address, because the two find each other by their names.
+    pub is_half_of_pair: bool,
 }
 
 /// What came of asking for a file. A server that is there and fails gives an error.
@@ -64,7 +64,7 @@ impl Download {
             name: name.into(),
             query: query.into(),
             downloads_folder: cache.join("downloads"),
-            keeps_name: false,
+            is_half_of_pair: false,
         }
     }
 
@@ -144,11 +144,14 @@ impl Download {
             return Ok(Fetched::Withheld(why));
         }
         let local = match name.map(|name| file_name::portable(&name)) {
-            Some(name) if !self.keeps_name && name != self.local_name() => self.own_folder().join(name),
+            Some(name) if !self.is_half_of_pair && name != self.local_name() => self.own_folder().join(name),
             _ => folder.join(self.local_name()),
         };
         let cannot_write = |error| Error::output(&folder, error);
         fs::create_dir_all(local.parent().unwrap_or(&folder)).map_err(cannot_write)?;
+        if self.is_half_of_pair {
+            self.note_unsettled()?;
+        }
         // The validator goes first and comes back last, so that it never vouches for another file.
         _ = fs::remove_file(&validator_file);
         _ = fs::remove_file(self.side_file("missing"));
@@ -187,6 +190,20 @@ impl Download {
 
     pub fn is_known_missing(&self) -> bool {
         self.side_file("missing").exists()
+    }
+
+    /// Remembers that the cache may not hold the partner that belongs to this file.
+    pub fn note_unsettled(&self) -> Result<()> {
+        let marker = self.side_file("unsettled");
+        fs::write(&marker, []).map_err(|error| Error::output(&marker, error))
+    }
+
+    pub fn note_settled(&self) {
+        _ = fs::remove_file(self.side_file("unsettled"));
+    }
+
+    pub fn is_unsettled(&self) -> bool {
+        self.side_file("unsettled").exists()
     }
 }
 
