@@ -4,24 +4,12 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use crate::format::label_headings;
 use crate::model::{Error, Message, Result, limits, msg, printable, words};
 use crate::source::{Listing, TextEncoding};
 
-const HEADINGS: [&str; 13] = [
-    "index",
-    "label",
-    "labels",
-    "name",
-    "names",
-    "class",
-    "classes",
-    "class_name",
-    "class name",
-    "classname",
-    "char",
-    "character",
-    "category",
-];
+/// Headings that a list of names may have, besides those of labels.
+const OTHER_HEADINGS: [&str; 3] = ["index", "name", "names"];
 
 const TITLE_WORDS: [&str; 10] =
     ["class", "classes", "label", "labels", "names", "list", "categories", "characters", "dataset", "export"];
@@ -75,7 +63,7 @@ pub fn parse(text: &str, is_class: impl Fn(&str) -> bool) -> Result<Vec<String>,
 }
 
 fn is_heading(row: &str) -> bool {
-    HEADINGS.contains(&row.to_lowercase().as_str())
+    label_headings::is_never_a_class(row) || OTHER_HEADINGS.contains(&row.to_lowercase().as_str())
 }
 
 /// Takes off the empty cells and the quotes that a spreadsheet puts around every label: `,"cat",,`.

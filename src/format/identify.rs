@@ -7,7 +7,7 @@ use super::opener::{Foreign, Format, Holds, Identity};
 use super::pixel_csv::PixelCsv;
 use super::text::is_text;
 use super::{binfile, cifar, dgrl, foreign, gnt, idx, npy, pot, tfrecord, unread_formats};
-use crate::model::limits;
+use crate::model::{limits, msg};
 use crate::source::{Codec, Fault, Input, Source, zip};
 
 /// In the order they are tried. TFRecord is first because its checksum outranks any signature.
@@ -51,6 +51,11 @@ pub fn identify(source: &Arc<Source>) -> Identity {
     // Opening a million images twice would double the wait; their scan looks at each one's content.
     if !source.was_named() && is_named_like_picture(&source.name().to_lowercase()) {
         return Identity::Data(&Images, source.clone());
+    }
+    // TensorBoard frames its events as TFRecord frames examples.
+    if !source.was_named() && source.name().contains(".tfevents.") {
+        let why = msg!("It is a file in the {0} format, not image data.", "TensorBoard");
+        return Identity::Foreign(Foreign { why, holds: Holds::NoData });
     }
     identify_by_content(source, limits::NESTING)
 }

@@ -10,24 +10,11 @@ use crate::source::Source;
 
 /// A title and a header lie within this many rows.
 const TOP_ROWS: usize = 6;
-const LABEL_WORDS: [&str; 11] = [
-    "label",
-    "labels",
-    "class",
-    "classes",
-    "target",
-    "y",
-    "digit",
-    "character",
-    "char",
-    "letter",
-    "category",
-];
 const ID_WORDS: [&str; 5] = ["id", "index", "idx", "unnamed", "imageid"];
 
 /// Whether a column with this heading holds labels.
 pub fn is_label_heading(heading: &str) -> bool {
-    words(heading).iter().any(|word| LABEL_WORDS.contains(&word.as_str()))
+    super::label_headings::mentions_classes(heading)
 }
 
 /// Whether a column with this heading only tells the rows apart. pandas gives its index no heading.

@@ -1,5 +1,6 @@
 //! One label or class name, as Python programs store it.
 
+use super::cells::number;
 use crate::model::Label;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +55,18 @@ pub fn label_of_text(text: &str) -> Label {
             Label::number(number as i64)
         }
         _ => Label::from_text(text),
+    }
+}
+
+/// For a cell in a column of class numbers. There `NaN` and `#N/A` stand for no label, and `7E0` is 7.
+pub fn label_among_numbers(cell: &str) -> Label {
+    let is_missing = ["nan", "n/a", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word));
+    if is_missing || cell.starts_with('#') && cell.len() > 3 {
+        return Label::Absent;
+    }
+    match number(cell) {
+        Some(class) if class.fract() == 0.0 && cell.contains(['e', 'E', ',']) => Label::number(class as i64),
+        _ => label_of_text(cell),
     }
 }
 

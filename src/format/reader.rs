@@ -71,6 +71,11 @@ pub trait Reader: Send + Sync {
         false
     }
 
+    /// False if a quick look before the scan shows that the records are something else, such as text.
+    fn may_hold_images(&self) -> bool {
+        true
+    }
+
     /// Whether a checksum vouches for each record's bytes.
     fn has_checksums(&self) -> bool {
         false

@@ -53,6 +53,28 @@ fn paperwork_models_and_plots_are_listed_and_quiet() {
 }
 
 #[test]
+fn a_name_hides_a_model_and_never_lost_data() {
+    let sandbox = Sandbox::with("set/a.gnt", gnt("啊"));
+    sandbox.write("set/mnist_cnn.h5", starting_with(0, b"\x89HDF\r\n\x1A\n"));
+    sandbox.write("set/best.pt", stored_zip(&[("best/data.pkl", b".")]));
+    sandbox.write("set/svm.pkl", starting_with(0, b"\x80\x02c")).info("set").exits(0).finds(&[]);
+    sandbox.write("set/002-pb.gnt", "<html></html>").info("set").finds(&["unreadable"]);
+    sandbox.write("set/model_answers.tar.gz", gzip(&starting_with(257, b"ustar\0")));
+    sandbox.info("set").finds(&["unreadable", "unused"]);
+}
+
+#[test]
+fn a_class_in_another_picture_format_is_a_finding() {
+    let sandbox = Sandbox::with("set/cat/1.png", png(0));
+    sandbox.write("set/docs/logo.svg", "<svg></svg>").info("set").exits(0);
+    sandbox
+        .write("set/dog/1.heic", starting_with(4, b"ftypheic"))
+        .info("set")
+        .finds(&["unused"])
+        .says("HEIF");
+}
+
+#[test]
 fn many_strays_share_a_row() {
     let sandbox = Sandbox::with("set/a.gnt", gnt("啊"));
     for number in 0..50 {

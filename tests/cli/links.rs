@@ -49,3 +49,13 @@ fn links_that_multiply_are_followed_only_so_often() {
     }
     sandbox.info("0").exits(1).counts(100).says("by more than 100 paths");
 }
+
+#[test]
+fn a_broken_link_to_a_split_or_a_class_is_a_finding() {
+    for name in ["set/val", "set/train/dog"] {
+        let sandbox = Sandbox::with("set/train/cat/a.png", png(0));
+        link(&sandbox, "set/latest", "gone");
+        link(&sandbox, name, "gone");
+        sandbox.info("set").exits(1).counts(1).finds(&["unreadable"]);
+    }
+}

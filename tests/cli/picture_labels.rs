@@ -181,6 +181,63 @@ fn lists_that_disagree_are_named_and_none_is_picked() {
 }
 
 #[test]
+fn class_folders_give_way_only_to_a_list_of_labels() {
+    let pictures = ["cat/a.png", "dog/b.png"];
+    let sums = format!("{}  cat/a.png\n{}  dog/b.png\n", "a1".repeat(16), "b2".repeat(16));
+    let gender = ("info.csv", "file,gender\na.png,f\nb.png,m\n");
+    for list in
+        [("images.txt", "1 cat/a.png\n2 dog/b.png\n"), ("md5sums.txt", &sums), ("files.txt", &sums), gender]
+    {
+        assert_column(&set(&pictures, &[list]), "label", &["cat", "dog"]);
+    }
+    let sandbox = set(&pictures, &[gender]);
+    sandbox.info("set").prints("--label-column 'gender'");
+    assert_eq!(list_with(&sandbox, &["--label-column", "gender"]).column("label"), ["f", "m"]);
+    set(&pictures, &[("gt.txt", "a.png x\nb.png y\n")]).info("set").exits(0).prints("not from the folders");
+}
+
+#[test]
+fn sets_in_different_splits_do_not_share_classes() {
+    let latin = set(&["greek/a/1.png", "greek/b/1.png", "latin/train/a/1.png", "latin/train/b/1.png"], &[]);
+    assert_column(&latin, "label", &["greek/a", "greek/b", "latin/a", "latin/b"]);
+    let digits = set(&["k/test/1/a.png", "k/test/2/a.png", "m/train/1/a.png", "m/train/2/a.png"], &[]);
+    assert_column(&digits, "label", &["k/1", "k/2", "m/1", "m/2"]);
+}
+
+#[test]
+fn a_row_with_an_unknown_split_has_none() {
+    let list = ("train.csv", "file,label,split\na.png,1,holdout\nb.png,2,train\n");
+    let sandbox = set(&["train/a.png", "train/b.png"], &[list]);
+    assert_column(&sandbox, "split", &["null", "train"]);
+    sandbox.info("set").prints("have none: holdout");
+}
+
+#[test]
+fn cells_give_the_labels_that_were_meant() {
+    let pictures = ["a.png", "b.png", "c.png", "d.png"];
+    for (text, labels) in [
+        ("file,label\na.png,x\nb.png, \nc.png,y\nd.png,\n", ["x", " ", "y", "null"]),
+        ("file,label\na.png,1.0\nb.png,1\nc.png,2.0\nd.png,nan\n", ["1", "1", "2", "null"]),
+        ("file,text\na.png,1.0\nb.png,1\nc.png,nan\nd.png,\n", ["1.0", "1", "nan", "null"]),
+    ] {
+        let sandbox = set(&pictures, &[("gt.csv", text)]);
+        assert_eq!(sandbox.list("set").column("label"), labels);
+        sandbox.info("set").finds(&["bad-label"]).says("empty for 1 image, such as d.png");
+    }
+}
+
+#[test]
+fn plots_and_logs_beside_the_class_folders_are_passed_over() {
+    let sandbox = set(&["data/a/1.png", "data/b/1.png", "loss.png", "plots/1.png"], &[]);
+    sandbox.write("set/runs/events.out.tfevents.1.host", tfrecord(b"event"));
+    assert_column(&sandbox, "label", &["a", "b"]);
+    assert_eq!(sandbox.info("set").items("passed_over").len(), 3);
+    sandbox.write("set/texts.tfrecord", tfrecord(b"words"));
+    assert_eq!(sandbox.list("set").column("label")[..2], ["a", "b"]);
+    assert_column(&set(&["photos/1.png", "plots/1.png"], &[]), "label", &["photos", "plots"]);
+}
+
+#[test]
 fn a_list_in_another_encoding_asks_for_it() {
     let sandbox = set(&["x/a.png", "y/b.png"], &[]);
     sandbox.write("set/gt.txt", b"a.png \xB0\xA1\nb.png \xB0\xB2\n");
@@ -267,7 +324,7 @@ fn no_other_column_stands_in_for_an_empty_column_of_labels() {
     let sandbox = set(&["a.png", "b.png"], &[("list.csv", "file,text,age\na.png,,30\nb.png,,41\n")]);
     assert_eq!(sandbox.list("set").column("label"), ["null", "null"]);
     let floats = set(&["a.png", "b.png"], &[("list.csv", "file,label\na.png,7.0\nb.png,\n")]);
-    assert_column(&floats, "label", &["7", "null"]);
+    assert_eq!(floats.list("set").column("label"), ["7", "null"]);
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl Account {
                     );
                 }
                 FoundFile::Skipped(path, skip) => {
-                    leftovers.add(path, fate::of_skipped(path, skip, &inventory.root))
+                    leftovers.add(path, fate::of_skipped(path, skip, &inventory.root, uses))
                 }
             }
         }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::name_hints::NameHints;
 use crate::format::export_layout::{LABELS_FILE, MANIFEST, SUMMARY_FILE};
 use crate::format::{self, Foreign, Holds, PartPlan, ReadingOptions, SetAside};
-use crate::model::{Message, msg};
+use crate::model::{Message, Split, msg};
 use crate::source::{Skip, Source};
 
 /// A file of no known kind seems to hold samples if it is this large.
@@ -42,6 +42,9 @@ pub struct FileUses<'a> {
     why_set_aside: FxHashMap<&'a Path, &'a SetAside>,
     /// The folders whose pictures are samples.
     picture_folders: FxHashSet<&'a Path>,
+    /// The folders that hold those.
+    above_pictures: FxHashSet<&'a Path>,
+    has_parts: bool,
     /// Whether the user has said where the labels are.
     are_labels_chosen: bool,
     /// The class-name file that the user gave, perhaps by another path than the one that is listed.
@@ -58,11 +61,14 @@ impl<'a> FileUses<'a> {
         let of_parts = plans.iter().flat_map(PartPlan::files).map(|file| file.path.as_path());
         let first_files = plans.iter().filter_map(|plan| plan.files().next());
         let pictures = first_files.filter(|file| format::is_named_like_picture(&file.plain_name()));
+        let picture_folders: FxHashSet<&Path> = pictures.map(|file| file.folder()).collect();
         Self {
             used: of_parts.chain(name_files.iter().map(PathBuf::as_path)).collect(),
             set_aside,
             why_set_aside: set_aside.iter().map(|(path, why)| (path.as_path(), why)).collect(),
-            picture_folders: pictures.map(|file| file.folder()).collect(),
+            above_pictures: picture_folders.iter().filter_map(|folder| folder.parent()).collect(),
+            picture_folders,
+            has_parts: !plans.is_empty(),
             are_labels_chosen: options.label_file.is_some() || options.label_pattern.is_some(),
             chosen_names: options.class_names.as_ref().and_then(|path| path.canonicalize().ok()),
         }
@@ -73,6 +79,16 @@ impl<'a> FileUses<'a> {
             chosen.file_name() == path.file_name() && path.canonicalize().is_ok_and(|real| real == *chosen)
         };
         self.used.contains(path) || self.chosen_names.as_ref().is_some_and(is_chosen)
+    }
+
+    /// Whether a folder holds pictures that are samples, or stands where a class or a split of them would.
+    fn is_place_for_samples(&self, folder: &Path) -> bool {
+        let name_of = |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let is_beside_classes = folder.parent().is_some_and(|above| self.above_pictures.contains(above));
+        let is_in_split = folder.ancestors().take(2).any(|it| Split::from_name(&name_of(it)).is_some());
+        self.picture_folders.contains(folder)
+            || (is_beside_classes || is_in_split && !self.picture_folders.is_empty())
+                && !format::is_folder_for_illustrations(&name_of(folder))
     }
 
     /// The fate of a file that a format has left out, and the reason.
@@ -113,7 +129,7 @@ pub fn of_foreign(
     {
         return (Fate::Stray, msg!("It describes the data or the work on it."));
     }
-    if !file.was_named() && name.is_model_or_media() && !name.has_split() {
+    if !file.was_named() && is_model_or_media(foreign, &name, uses) {
         return (Fate::Stray, msg!("It is named like a trained model, a program or a media file."));
     }
     let fate = match foreign.holds {
@@ -137,9 +153,7 @@ pub fn of_foreign(
             return (Fate::Stray, msg!("Nothing suggests that it holds samples or labels."));
         }
         Holds::Samples => unused(&name),
-        Holds::Picture if file.was_named() || uses.picture_folders.contains(file.folder()) => {
-            Fate::UnusedSamples
-        }
+        Holds::Picture if file.was_named() || uses.is_place_for_samples(file.folder()) => Fate::UnusedSamples,
         Holds::Picture => Fate::Picture,
         Holds::Arrays | Holds::Annotations | Holds::List if file.was_named() => Fate::UnusedLabels,
         Holds::Arrays if name.suggests_class_names() => Fate::PossibleLabels,
@@ -150,6 +164,16 @@ pub fn of_foreign(
         Holds::Annotations | Holds::List => Fate::PossibleLabels,
     };
     (fate, foreign.why.clone())
+}
+
+/// A name never hides what should be data: `model_answers.tar` is an archive like any other.
+fn is_model_or_media(foreign: &Foreign, name: &NameHints, uses: &FileUses) -> bool {
+    let is_data = match foreign.holds {
+        Holds::Samples | Holds::Unreadable | Holds::Picture | Holds::Annotations => true,
+        Holds::List => !name.plain.ends_with(".json"),
+        _ => format::is_named_like_any_data(&name.plain) && !name.may_be_model(),
+    };
+    !is_data && (name.is_model_or_media() || uses.has_parts && name.is_probable_model())
 }
 
 /// `notes.tar` is an archive, and `review.gnt` should be a GNT file. `lock.mdb` holds nothing.
@@ -163,14 +187,18 @@ fn unused(name: &NameHints) -> Fate {
 }
 
 /// `root` is the path that the user gave.
-pub fn of_skipped(path: &Path, skip: &Skip, root: &Path) -> (Fate, Message) {
+pub fn of_skipped(path: &Path, skip: &Skip, root: &Path, uses: &FileUses) -> (Fate, Message) {
     match skip {
         Skip::Clutter => (Fate::Clutter, msg!("It is hidden, or an unfinished export.")),
         Skip::Loop => (Fate::Clutter, msg!("It is a link to a folder above it.")),
         Skip::Repeat => (Fate::Copy, msg!("It is open already.")),
         Skip::NotAFile(why) => {
             let name = NameHints::of(path);
+            // A broken link without a suffix may have led to a folder.
+            let may_be_folder = !name.plain.contains('.') && !name.is_paperwork();
             let is_expected = path == root
+                || may_be_folder
+                    && (Split::from_name(&name.plain).is_some() || uses.is_place_for_samples(path))
                 || format::is_named_like_any_data(&name.plain)
                 || format::is_named_like_picture(&name.plain)
                 || name.suggests_labels();

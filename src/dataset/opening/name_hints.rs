@@ -43,19 +43,35 @@ const PAPERWORK_NAMES: &[&str] = &[
     "package.json",
     "cmakelists.txt",
 ];
-const MODEL_WORDS: &[&str] = &[
-    "model",
-    "weights",
-    "checkpoint",
-    "ckpt",
-    "pth",
-    "onnx",
-    "safetensors",
-    "pb",
-    "tflite",
-    "caffemodel",
-    "tfevents",
+const MODEL_WORDS: &[&str] = &["model", "weights", "checkpoint", "ckpt", "tfevents"];
+const MODEL_SUFFIXES: &[&str] = &["pth", "pb", "onnx", "safetensors", "tflite", "caffemodel"];
+/// Models are saved in these formats as often as data is.
+const MODEL_OR_DATA_SUFFIXES: &[&str] = &["pt", "h5", "hdf5", "pkl", "pickle"];
+const DATA_WORDS: &[&str] = &[
+    "data",
+    "dataset",
+    "set",
+    "image",
+    "images",
+    "img",
+    "imgs",
+    "x",
+    "samples",
+    "batch",
+    "shard",
+    "part",
+    "digits",
+    "letters",
+    "chars",
+    "characters",
+    "words",
+    "lines",
+    "trainset",
+    "testset",
 ];
+/// `mnist.h5` is the set, and `mnist_cnn.h5` was trained on it.
+const SET_NAMES: &[&str] =
+    &["mnist", "emnist", "kmnist", "qmnist", "fashion", "usps", "svhn", "cifar", "hwdb", "casia", "iam"];
 const PROGRAM_AND_MEDIA_SUFFIXES: &[&str] = &[
     "exe", "dll", "dylib", "pyc", "ipynb", "doc", "ppt", "ttf", "ttc", "otf", "mp4", "mov", "avi", "mp3",
     "wav",
@@ -98,8 +114,37 @@ impl NameHints {
 
     /// Trained models use the same formats as data does, and programs and films are as large.
     pub fn is_model_or_media(&self) -> bool {
-        let suffix = self.plain.rsplit('.').next().unwrap_or_default();
-        self.has_any(MODEL_WORDS) || PROGRAM_AND_MEDIA_SUFFIXES.contains(&suffix)
+        let is_named_so = self.has_any(MODEL_WORDS) && !self.suggests_labels()
+            || self.has_suffix(MODEL_SUFFIXES) && !self.suggests_data()
+            || self.has_suffix(PROGRAM_AND_MEDIA_SUFFIXES);
+        is_named_so && !self.has_split()
+    }
+
+    /// Such as `best.pt` or `svm.pkl`, and not `train.pt` or `images.h5`.
+    pub fn is_probable_model(&self) -> bool {
+        self.may_be_model() && !self.suggests_data()
+    }
+
+    /// Whether models are saved with its suffix. PyTorch's `.pth.tar` is no archive.
+    pub fn may_be_model(&self) -> bool {
+        self.has_suffix(MODEL_SUFFIXES)
+            || self.has_suffix(MODEL_OR_DATA_SUFFIXES)
+            || self.plain.ends_with(".pth.tar")
+    }
+
+    fn suggests_data(&self) -> bool {
+        let stem = words(self.plain.rsplit_once('.').map_or("", |(stem, _)| stem));
+        let is_set =
+            stem.iter().all(|word| SET_NAMES.contains(&word.as_str()) || word.parse::<u64>().is_ok());
+        is_set
+            || self.has_any(DATA_WORDS)
+            || self.has_split()
+            || self.suggests_labels()
+            || self.suggests_class_names()
+    }
+
+    fn has_suffix(&self, wanted: &[&str]) -> bool {
+        self.plain.rsplit_once('.').is_some_and(|(_, suffix)| wanted.contains(&suffix))
     }
 
     pub fn suggests_labels(&self) -> bool {

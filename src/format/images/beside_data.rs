@@ -4,17 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::collection::{Collection, Origin};
+use super::plots::is_folder_for_illustrations;
 use crate::format::opener::{Opening, SetAside};
 use crate::format::plan::PartPlan;
 use crate::model::{file_name, msg, words};
 
 /// Up to this many pictures may be previews and plots.
 const FEW_PICTURES: usize = 20;
-/// Folders of these names hold pictures about a dataset, and are none of its classes.
-const FOLDERS_FOR_PLOTS: [&str; 14] = [
-    "assets", "doc", "docs", "examples", "figs", "figures", "images", "img", "output", "outputs", "plots",
-    "previews", "results", "samples",
-];
 /// An array with one of these words in its name was worked out from the pictures beside it.
 const WORDS_FOR_STATISTICS: [&str; 6] = ["mean", "means", "std", "stddev", "variance", "average"];
 /// A mean image is no larger than this. A larger `x_std.npy` holds standardised samples.
@@ -33,7 +29,8 @@ fn holds_samples(collection: &Collection, set: usize, opening: &mut Opening) -> 
     let is_beside = |plan: &PartPlan| plan.path.ancestors().any(|above| roots.contains(above));
 
     let has_classes = folders().any(|folder| !folder.class.is_empty());
-    if opening.plans.iter().filter(|plan| is_beside(plan)).all(|plan| has_classes && is_statistic(plan)) {
+    let is_no_rival = |plan: &PartPlan| has_classes && is_statistic(plan) || !plan.reader.may_hold_images();
+    if opening.plans.iter().filter(|plan| is_beside(plan)).all(is_no_rival) {
         set_statistics_aside(opening, is_beside);
         return true;
     }
@@ -47,8 +44,7 @@ fn holds_samples(collection: &Collection, set: usize, opening: &mut Opening) -> 
         matches!(picture.label, Some((_, Origin::Pattern | Origin::List(_) | Origin::TextFile(_))))
     });
     let classes = folders().filter(|folder| !folder.is_exported).filter_map(|folder| folder.class.first());
-    let classes: BTreeSet<_> =
-        classes.filter(|name| !FOLDERS_FOR_PLOTS.contains(&name.to_lowercase().as_str())).collect();
+    let classes: BTreeSet<_> = classes.filter(|name| !is_folder_for_illustrations(name)).collect();
     if is_labelled_one_by_one || count > FEW_PICTURES && classes.len() > 1 {
         set_statistics_aside(opening, is_beside);
         return true;

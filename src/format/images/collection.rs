@@ -28,6 +28,8 @@ pub struct Picture {
     pub label: Option<(String, Origin)>,
     /// A split that counts before its folder's.
     pub split: Option<(Split, Origin)>,
+    /// Whether a list puts it in a share that is no split, such as `holdout`. It then has no split.
+    pub has_unknown_split: bool,
     /// Its values in other columns, such as the writer.
     pub cells: Vec<(ColumnName, String)>,
 }
@@ -100,7 +102,14 @@ impl Collection {
             let start = pictures.len();
             for file in files {
                 let (file, folder) = (file.clone(), folders.len());
-                pictures.push(Picture { file, folder, label: None, split: None, cells: Vec::new() });
+                pictures.push(Picture {
+                    file,
+                    folder,
+                    label: None,
+                    split: None,
+                    has_unknown_split: false,
+                    cells: Vec::new(),
+                });
             }
             let (path, pictures) = (path.to_owned(), start..pictures.len());
             folders.push(Folder { path, full_path, root, names, pictures, ..Folder::default() });
@@ -137,6 +146,9 @@ impl Collection {
 
     pub fn split_of(&self, picture: usize) -> Option<Split> {
         let picture = &self.pictures[picture];
+        if picture.has_unknown_split {
+            return None;
+        }
         picture.split.as_ref().map(|(split, _)| *split).or(self.folders[picture.folder].split)
     }
 }
@@ -152,7 +164,7 @@ impl Picture {
 
     /// Sets its value in a column, unless an earlier source has.
     pub fn add_cell(&mut self, column: &ColumnName, text: &str) {
-        if !text.is_empty() && self.cell(column).is_none() {
+        if !text.trim().is_empty() && self.cell(column).is_none() {
             self.cells.push((column.clone(), text.to_owned()));
         }
     }

@@ -77,6 +77,8 @@ struct Meaning<'a> {
     is_in_division: bool,
     /// The names above the class, apart from those of splits.
     above: Vec<&'a str>,
+    /// Those of them that stand beside a split, such as `extra`.
+    divisions: Vec<&'a str>,
     class: Vec<&'a str>,
 }
 
@@ -92,6 +94,9 @@ fn meanings(paths: &[Vec<String>]) -> Vec<Meaning<'_>> {
             } else {
                 meaning.class.push(name);
             }
+            if role == Role::BesideSplit {
+                meaning.divisions.push(name);
+            }
             if role != Role::Plain {
                 meaning.is_in_division = true;
                 meaning.above.append(&mut meaning.class);
@@ -103,7 +108,7 @@ fn meanings(paths: &[Vec<String>]) -> Vec<Meaning<'_>> {
     keep_what_tells_apart(inside);
     keep_what_tells_apart(outside);
 
-    if would_merge_folders(&meanings) {
+    if would_merge_folders(&meanings) || would_merge_sets(&meanings) {
         let has_classes = meanings.iter().any(|meaning| !meaning.class.is_empty());
         for meaning in meanings.iter_mut().filter(|meaning| !has_classes || !meaning.class.is_empty()) {
             meaning.class.splice(..0, meaning.above.drain(..));
@@ -145,6 +150,20 @@ fn would_merge_folders(meanings: &[Meaning]) -> bool {
         let counts = if has_classes { !meaning.class.is_empty() } else { meaning.split.is_some() };
         let earlier = above_of_class.insert((meaning.split, &meaning.class), &meaning.above);
         if counts && earlier.is_some_and(|earlier| *earlier != meaning.above) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether folders of different splits, such as `mnist/train/7` and `kannada/test/7`, would be one class
+/// although more than their splits tells them apart.
+fn would_merge_sets(meanings: &[Meaning]) -> bool {
+    let mut above_of_class = FxHashMap::default();
+    for meaning in meanings.iter().filter(|meaning| !meaning.class.is_empty()) {
+        let mut above = meaning.above.clone();
+        above.retain(|name| !meaning.divisions.contains(name) && !NAMES_FOR_PICTURES.contains(name));
+        if *above_of_class.entry(&meaning.class).or_insert_with(|| above.clone()) != above {
             return true;
         }
     }

@@ -12,6 +12,7 @@ mod offers;
 mod own_export;
 mod parts;
 mod pattern;
+mod plots;
 mod reader;
 mod sources;
 mod text_files;
@@ -22,6 +23,7 @@ use super::encoded;
 use super::opener::{Format, Opening};
 use crate::source::{Input, Source};
 pub use offers::pattern_for_piece;
+pub use plots::is_folder_for_illustrations;
 
 pub struct Images;
 

@@ -11,7 +11,7 @@ use super::list::apply::Lists;
 use super::list::find::find;
 use super::parts::PartMaker;
 use super::pattern::Pattern;
-use super::{beside_data, folders, offers, own_export, text_files};
+use super::{beside_data, folders, offers, own_export, plots, text_files};
 use crate::format::label_choices::LabelChoices;
 use crate::format::opener::Opening;
 use crate::format::options::LabelKind;
@@ -24,7 +24,7 @@ pub fn open(files: &[Arc<Source>], opening: &mut Opening) -> Result<()> {
     if files.is_empty() {
         return if opening.plans.is_empty() { Ok(()) } else { refuse_idle_options(opening) };
     }
-    let mut collection = Collection::new(files);
+    let mut collection = plots::leave_out(Collection::new(files));
     folders::interpret(&mut collection);
     let lists = give_labels(pattern.as_ref(), &mut collection, opening)?;
 
@@ -45,6 +45,7 @@ pub fn open(files: &[Arc<Source>], opening: &mut Opening) -> Result<()> {
             opening.plans.extend(maker.plans_for(&collection.folders[folder], &choices));
         }
         opening.findings.extend(finding_about_unlabelled(&collection, set));
+        opening.findings.extend(finding_about_empty_labels(&collection, set));
         opening.notes.extend(offers::note_for(&collection, set));
         note_guessed_kind(&collection, set, &labeller, opening);
     }
@@ -92,7 +93,8 @@ fn give_labels(
     let text_files = text_files::find(collection, opening);
     let of_pictures = text_files.iter().flat_map(|(_, files)| files);
     let taken: FxHashSet<&Path> = of_pictures.map(|file| file.path.as_path()).collect();
-    let mut lists = Lists::new(find(collection, &taken, opening)?, options, !is_pattern_for_labels);
+    let mut lists =
+        Lists::new(find(collection, &taken, opening)?, collection, options, !is_pattern_for_labels);
     // Beside arrays or tables, the options may be meant for those.
     if asks_for_list && (!opening.has_followed_label_choice || lists.has_chosen_file()) {
         lists.require_labels(options)?;
@@ -157,6 +159,21 @@ fn finding_about_unlabelled(collection: &Collection, set: usize) -> Option<Findi
         Origin::Folder | Origin::ExportedFolder | Origin::Undecided => None,
     })?;
     Some(Finding::new(FindingKind::BadLabel, first.file.folder(), why))
+}
+
+/// About the pictures whose cell in a column of labels is empty.
+fn finding_about_empty_labels(collection: &Collection, set: usize) -> Option<Finding> {
+    let pictures = collection.pictures_of(set).map(|picture| &collection.pictures[picture]);
+    let mut empty = pictures.filter_map(|picture| match &picture.label {
+        Some((text, Origin::List(column))) if text.is_empty() && column.name.is_some() => {
+            Some((picture, column))
+        }
+        _ => None,
+    });
+    let (first, column) = empty.next()?;
+    let why =
+        msg!("The label is empty for {0 image|images}, such as {1}", 1 + empty.count(), first.file.name());
+    Some(Finding::new(FindingKind::BadLabel, &column.file.path, why))
 }
 
 fn note_guessed_kind(collection: &Collection, set: usize, labeller: &Labeller, opening: &mut Opening) {

@@ -14,7 +14,7 @@ use crate::format::cells::{Separator, number};
 use crate::format::label_rows::{is_id_heading, is_label_heading};
 use crate::format::layout::square_of;
 use crate::format::options::ReadingOptions;
-use crate::format::plain_value::label_of_text;
+use crate::format::plain_value::{label_among_numbers, label_of_text};
 use crate::model::{Label, Message, OptionName, msg, some_of};
 use crate::source::Input;
 
@@ -68,21 +68,9 @@ impl Columns {
         Ok(columns)
     }
 
-    /// Among numbers, `NaN` and `#N/A` stand for no label, and `7E0` is 7. Among names, `nan` is a name.
+    /// Among names, `nan` is a name.
     pub fn label_in(&self, cell: &str) -> Label {
-        if self.has_numbered_classes {
-            let is_missing = ["nan", "n/a", "null"].iter().any(|word| cell.eq_ignore_ascii_case(word));
-            if is_missing || cell.starts_with('#') && cell.len() > 3 {
-                return Label::Absent;
-            }
-            if let Some(class) = number(cell)
-                && class.fract() == 0.0
-                && cell.contains(['e', 'E', ','])
-            {
-                return Label::number(class as i64);
-            }
-        }
-        label_of_text(cell)
+        if self.has_numbered_classes { label_among_numbers(cell) } else { label_of_text(cell) }
     }
 
     /// Appends the pixel values of a row. Fails with the first cell that is no number.

@@ -126,6 +126,10 @@ impl Reader for TfRecordReader {
         Details { fields, ..Details::default() }
     }
 
+    fn may_hold_images(&self) -> bool {
+        survey::may_hold_images(&mut Input::new(&self.file), self.given_shape)
+    }
+
     fn has_checksums(&self) -> bool {
         true
     }

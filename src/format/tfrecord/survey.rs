@@ -57,6 +57,27 @@ pub fn survey(
     Ok(())
 }
 
+/// False if the first records are sound and none of them has anything like an image.
+pub fn may_hold_images(input: &mut Input, given: Option<GivenShape>) -> bool {
+    let mut offset = 0;
+    for _ in 0..SURVEYED_RECORDS {
+        if offset >= SURVEYED_BYTES || input.ends_by(offset) {
+            break;
+        }
+        let length = input.array::<HEADER>(offset).and_then(|header| wire::record_length(&header));
+        let Some(length) = length else { return true };
+        let Some(data) = wire::checked_data(input.bytes(offset, length as usize)) else { return true };
+        if let Some(example) = Example::parse(data) {
+            let has_none = matches!(features::image_in(&example, given, Element::default()), Ok(None));
+            if !has_none || features::key_like_image(&example).is_some() {
+                return true;
+            }
+        }
+        offset += length;
+    }
+    false
+}
+
 /// 3,136 bytes are 56 × 56 bytes, or 28 × 28 floats of four bytes. The values tell which.
 fn likely_element(examples: &[Example], given: Option<GivenShape>) -> Element {
     use NumberKind::{Float, Signed, Unsigned};

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::class_folders;
 use super::facts::{give_columns, give_splits, label_pictures, mark_as_listed, origin};
 use super::find::List;
 use super::matching::Match;
 use super::report::{ask_for_column, disagreement, note_guessed_column, report_rows};
 use crate::format::images::collection::{Collection, Origin};
 use crate::format::label_choices::LabelChoices;
+use crate::format::label_headings;
 use crate::format::opener::{Opening, SetAside};
-use crate::format::options::ReadingOptions;
+use crate::format::options::{LabelKind, ReadingOptions};
 use crate::model::{Message, OptionName, Result, msg, refuse, some_of};
 
 pub struct Lists(Vec<ListUse>);
@@ -19,26 +21,42 @@ pub struct Lists(Vec<ListUse>);
 struct ListUse {
     list: List,
     label_column: Option<usize>,
+    /// The column that would give the labels if there were no class folders.
+    outranked_column: Option<usize>,
     /// Why nothing is taken from it.
     set_aside: Option<SetAside>,
 }
 
 impl Lists {
     /// Chooses the column of labels in each list. `wants_labels` is false where a pattern gives them.
-    pub fn new(lists: Vec<List>, options: &ReadingOptions, wants_labels: bool) -> Self {
+    pub fn new(
+        lists: Vec<List>,
+        collection: &Collection,
+        options: &ReadingOptions,
+        wants_labels: bool,
+    ) -> Self {
         let mut uses = Vec::new();
-        for list in lists {
+        for mut list in lists {
             let set_aside = if options.label_file.is_some() && !list.is_chosen {
                 Some(SetAside::Stray(msg!("The labels are taken from another source.")))
             } else {
                 list.fault.clone().map(SetAside::UnusedLabels)
             };
-            let label_column = match &options.label_column {
+            let mut label_column = match &options.label_column {
                 _ if !wants_labels || set_aside.is_some() => None,
                 Some(name) => list.table.column_named(name),
                 None => list.table.likely_label_column(),
             };
-            uses.push(ListUse { list, label_column, set_aside });
+            let outranked_column = label_column.take_if(|column| {
+                !options.chooses_labels() && class_folders::outrank(&list, *column, collection)
+            });
+            if let Some(column) = label_column {
+                let kind = options.label_kind.or(label_headings::kind(&list.table.columns[column]));
+                if kind != Some(LabelKind::Transcripts) {
+                    list.table.tidy_class_numbers(column);
+                }
+            }
+            uses.push(ListUse { list, label_column, outranked_column, set_aside });
         }
         Self(uses)
     }
@@ -70,7 +88,7 @@ impl Lists {
 
     pub fn give_labels(&mut self, collection: &mut Collection, opening: &mut Opening) {
         self.set_disagreeing_lists_aside();
-        for ListUse { list, label_column, set_aside } in &self.0 {
+        for ListUse { list, label_column, set_aside, .. } in &self.0 {
             if let (Some(column), None) = (label_column, set_aside) {
                 label_pictures(list, *column, collection, opening);
             }
@@ -131,11 +149,24 @@ impl Lists {
         }
     }
 
+    /// One note of each kind is enough, because every folder may have a list of its own.
+    fn note_class_folders(&self, collection: &Collection, opening: &mut Opening) {
+        let used = || self.0.iter().filter(|it| it.set_aside.is_none());
+        let kept =
+            used().find_map(|it| class_folders::note_on_kept(&it.list, it.outranked_column?, collection));
+        let overruled =
+            used().find_map(|it| class_folders::note_on_overruled(&it.list, it.label_column?, collection));
+        opening.notes.extend(kept.into_iter().chain(overruled));
+    }
+
     /// Gives pictures the splits and other columns of the lists that are used, and sets the others
     /// aside. Every source of labels must have had its turn.
     pub fn finish(self, collection: &mut Collection, opening: &mut Opening) {
         let has_labels = collection.pictures.iter().any(|picture| picture.has_label());
-        for ListUse { list, label_column, set_aside } in self.0 {
+        if !opening.options.chooses_labels() {
+            self.note_class_folders(collection, opening);
+        }
+        for ListUse { list, label_column, set_aside, .. } in self.0 {
             let lacks_labels = list.found().any(|(_, picture)| collection.pictures[picture].label.is_none());
             let could_label = !list.table.possible_label_columns().is_empty();
             if let Some(why) = set_aside {

@@ -1,39 +1,12 @@
 //! What the columns of a list mean.
 
-use super::table::{Table, is_heading_for_pictures};
-use crate::format::options::LabelKind::{self, Classes, Transcripts};
-use crate::model::{ColumnName, Split, words};
+use rustc_hash::FxHashSet;
 
-/// The headings of labels, likeliest first, and what each says that the labels are.
-const LABEL_HEADINGS: [(&str, Option<LabelKind>); 27] = [
-    ("label", None),
-    ("labels", None),
-    ("text", Some(Transcripts)),
-    ("transcription", Some(Transcripts)),
-    ("transcript", Some(Transcripts)),
-    ("groundtruth", None),
-    ("gt", None),
-    ("classname", Some(Classes)),
-    ("labelname", None),
-    ("class", Some(Classes)),
-    ("character", Some(Classes)),
-    ("char", Some(Classes)),
-    ("category", Some(Classes)),
-    ("classid", Some(Classes)),
-    ("labelid", Some(Classes)),
-    ("categoryid", Some(Classes)),
-    ("digit", Some(Classes)),
-    ("letter", Some(Classes)),
-    ("word", Some(Transcripts)),
-    ("words", Some(Transcripts)),
-    ("sentence", Some(Transcripts)),
-    ("caption", Some(Transcripts)),
-    ("identity", None),
-    ("target", None),
-    ("标签", None),
-    ("文本", Some(Transcripts)),
-    ("类别", Some(Classes)),
-];
+use super::table::{Table, is_heading_for_pictures};
+use crate::format::label_headings;
+use crate::format::plain_value::label_among_numbers;
+use crate::model::{ColumnName, Label, Split, words};
+
 const WRITER_HEADINGS: [&str; 5] = ["writer", "writerid", "author", "authorid", "scribe"];
 const SPLIT_HEADINGS: [&str; 5] = ["split", "set", "subset", "partition", "usage"];
 /// These are no labels, even where the list has no other column.
@@ -60,12 +33,7 @@ fn plain(heading: &str) -> String {
 }
 
 pub fn is_known_heading(heading: &str) -> bool {
-    is_heading_for_pictures(heading) || label_rank(heading).is_some() || is_other_fact(heading)
-}
-
-fn label_rank(heading: &str) -> Option<usize> {
-    let plain = plain(heading);
-    LABEL_HEADINGS.iter().position(|(known, _)| *known == plain)
+    is_heading_for_pictures(heading) || label_headings::rank(heading).is_some() || is_other_fact(heading)
 }
 
 fn is_other_fact(heading: &str) -> bool {
@@ -101,7 +69,7 @@ impl Table {
     /// The column that is headed most like one of labels. One with values goes before an empty one.
     pub fn headed_label_column(&self) -> Option<usize> {
         let rank = |column: usize| {
-            let rank = label_rank(&self.columns[column])?;
+            let rank = label_headings::rank(&self.columns[column])?;
             Some((self.values(column).next().is_none(), rank, column))
         };
         let best = (0..self.columns.len()).filter(|&column| column != self.key).filter_map(rank).min();
@@ -110,11 +78,12 @@ impl Table {
 
     /// `None` if there is no such column, or only the user can tell which it is.
     pub fn likely_label_column(&self) -> Option<usize> {
-        let possible = self.possible_label_columns();
+        let mut possible = self.possible_label_columns();
         if let Some(column) = self.headed_label_column() {
             // If it is empty, the labels are still to be filled in.
             return possible.contains(&column).then_some(column);
         }
+        possible.retain(|&column| !self.is_row_number(column));
         if possible.len() == 1 {
             return Some(possible[0]);
         }
@@ -130,8 +99,39 @@ impl Table {
         possible.iter().copied().find(|&column| column > self.key).or(Some(last))
     }
 
-    pub fn label_kind_of(&self, column: usize) -> Option<LabelKind> {
-        LABEL_HEADINGS[label_rank(&self.columns[column])?].1
+    /// Numbers that stand before the names and never repeat, as in `1 cat/a.png`, count the rows.
+    fn is_row_number(&self, column: usize) -> bool {
+        let mut seen = FxHashSet::default();
+        column < self.key
+            && self.values(column).all(|value| value.parse::<u64>().is_ok() && seen.insert(value))
+    }
+
+    /// Whether it has nothing but a checksum for each picture, as `md5sum` writes it.
+    pub fn holds_only_checksums(&self) -> bool {
+        let is_checksum = |cell: &str| {
+            matches!(cell.len(), 32 | 40 | 64 | 128) && cell.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        let mut cells = self.other_columns().flat_map(|column| self.values(column)).peekable();
+        cells.peek().is_some() && cells.all(is_checksum)
+    }
+
+    /// pandas writes class numbers as `1.0` where one is missing, and that one as `nan`. A column that
+    /// also has words or amounts such as `2.50` and `1,000` stays as it is.
+    pub fn tidy_class_numbers(&mut self, column: usize) {
+        let tidy = |cell: &str| match label_among_numbers(cell) {
+            _ if cell.bytes().all(|byte| byte.is_ascii_digit()) => Some(cell.to_owned()),
+            Label::Number { number, .. } if !cell.contains(',') => Some(number.to_string()),
+            Label::Absent => Some(String::new()),
+            _ => None,
+        };
+        let cells: Option<Vec<String>> =
+            (0..self.rows.len()).map(|row| tidy(self.cell(row, column))).collect();
+        let Some(cells) = cells.filter(|cells| cells.iter().any(|cell| !cell.is_empty())) else { return };
+        for (row, tidied) in self.rows.iter_mut().zip(cells) {
+            if let Some(cell) = row.get_mut(column) {
+                *cell = tidied;
+            }
+        }
     }
 
     /// A column that is headed like one of splits, or has no heading and holds nothing but splits.
@@ -139,8 +139,10 @@ impl Table {
         self.other_columns().find(|&column| {
             let mut splits = self.values(column).map(Split::from_name);
             if self.has_header {
-                SPLIT_HEADINGS.contains(&plain(&self.columns[column]).as_str())
-                    && splits.any(|it| it.is_some())
+                let heading = plain(&self.columns[column]);
+                // Numbers under `split` are folds.
+                heading == "split" && self.values(column).all(|value| value.parse::<f64>().is_err())
+                    || SPLIT_HEADINGS.contains(&heading.as_str()) && splits.any(|it| it.is_some())
             } else {
                 self.columns.len() > 2 && splits.all(|split| split.is_some())
             }

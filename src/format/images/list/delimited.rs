@@ -153,12 +153,15 @@ fn tidy_cells(table: &mut Table, is_unquoted: bool) {
     for column in 0..table.columns.len() {
         let quoted = table.values(column).filter(|cell| inside_quotes(cell).is_some()).count();
         let is_quoted = !is_unquoted && quoted * 2 > table.values(column).count();
+        // A lone space is a character, unless the column has spaces around its values, as in `a.png, 7`.
+        let texts = || table.values(column).filter(|cell| !cell.trim_ascii().is_empty());
+        let keeps_space = texts().filter(|cell| cell.trim_ascii() == *cell).count() * 2 > texts().count();
         for cell in table.rows.iter_mut().filter_map(|row| row.get_mut(column)) {
             if let Some(inside) = inside_quotes(cell)
                 && (is_quoted || column == table.key)
             {
                 *cell = inside.replace("\\\"", "\"").replace("\"\"", "\"");
-            } else if cell.trim_ascii().len() < cell.len() {
+            } else if cell.trim_ascii().len() < cell.len() && !(keeps_space && cell == " ") {
                 *cell = cell.trim_ascii().to_owned();
             }
         }

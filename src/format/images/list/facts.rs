@@ -1,17 +1,19 @@
 //! Copies what one list says to the pictures that it names: labels, splits and other columns.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::find::List;
 use crate::format::images::collection::{Collection, ListColumn, Origin};
+use crate::format::label_headings;
 use crate::format::opener::Opening;
-use crate::model::{ColumnName, Finding, FindingKind, Split, msg};
+use crate::model::{ColumnName, Finding, FindingKind, Split, msg, some_of};
 
 pub fn origin(list: &List, column: Option<usize>) -> Origin {
     Origin::List(Arc::new(ListColumn {
         file: list.file.clone(),
         name: column.map(|column| list.table.columns[column].clone()),
-        kind: column.and_then(|column| list.table.label_kind_of(column)),
+        kind: column.and_then(|column| label_headings::kind(&list.table.columns[column])),
     }))
 }
 
@@ -59,10 +61,18 @@ pub fn give_splits(list: &List, collection: &mut Collection, opening: &mut Openi
     let (of_column, of_name) = (origin(list, column), origin(list, None));
     let named_split = Split::from_name(&list.file.name());
     let folder_split = Split::from_names(&list.file.names());
+    let mut unknown_values = BTreeSet::new();
     let mut in_two_splits = Vec::new();
     for (row, picture) in list.found() {
         let picture = &mut collection.pictures[picture];
-        let in_cell = column.and_then(|column| Split::from_name(list.table.cell(row, column)));
+        let cell = column.map_or("", |column| list.table.cell(row, column).trim());
+        let in_cell = Split::from_name(cell);
+        // A row of `train.csv` that says `holdout` is not for training.
+        if in_cell.is_none() && !cell.is_empty() {
+            unknown_values.insert(cell);
+            picture.has_unknown_split = true;
+            continue;
+        }
         let (split, origin) = match (in_cell, named_split, folder_split) {
             (Some(split), ..) => (split, &of_column),
             (None, Some(split), _) => (split, &of_name),
@@ -84,6 +94,13 @@ pub fn give_splits(list: &List, collection: &mut Collection, opening: &mut Openi
             Some(_) => {}
         }
     }
+    if !unknown_values.is_empty() {
+        opening.notes.push(msg!(
+            "{0}: only train, val and test are splits, so the rows with these values have none: {1}",
+            &list.file.path,
+            some_of(unknown_values)
+        ));
+    }
     if let Some((first, other)) = in_two_splits.first() {
         let why = msg!(
             "It names {0 image|images}, such as {1}, that {2} puts in another split. Each counts once: as test before val, and as val before train.",
@@ -97,7 +114,10 @@ pub fn give_splits(list: &List, collection: &mut Collection, opening: &mut Openi
 
 pub fn give_columns(list: &List, label_column: Option<usize>, collection: &mut Collection) {
     let table = &list.table;
-    let split_column = table.split_column();
+    // A value that is no split would be lost without its column.
+    let split_column = table
+        .split_column()
+        .filter(|&column| table.values(column).all(|value| Split::from_name(value).is_some()));
     let columns =
         table.other_columns().filter(|&column| Some(column) != label_column && Some(column) != split_column);
     let columns: Vec<(usize, ColumnName)> =

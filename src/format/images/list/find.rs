@@ -20,6 +20,8 @@ const SUFFIXES: [&str; 9] = [".txt", ".csv", ".tsv", ".json", ".jsonl", ".ndjson
 /// Files with these words in their names may name pictures, but what they say of them is no label.
 const WORDS_FOR_OTHER_FILES: [&str; 8] =
     ["readme", "license", "submission", "submit", "prediction", "predictions", "preds", "log"];
+/// How the names of checksum files start.
+const CHECKSUM_NAMES: [&str; 5] = ["md5", "sha1", "sha256", "sha512", "checksum"];
 
 pub struct List {
     pub file: Arc<Source>,
@@ -83,7 +85,9 @@ pub fn find(collection: &Collection, taken: &FxHashSet<&Path>, opening: &mut Ope
         if is_chosen {
             require_pictures(&list, collection)?;
         }
-        if is_chosen || is_about_pictures(&list, collection) {
+        if !is_chosen && list.table.holds_only_checksums() {
+            opening.set_aside(&list.file, SetAside::Stray(msg!("It describes the data or the work on it.")));
+        } else if is_chosen || is_about_pictures(&list, collection) {
             lists.push(list);
         }
     }
@@ -116,7 +120,9 @@ fn may_be_list(file: &Arc<Source>) -> bool {
 
 fn is_named_like_other_file(file: &Source) -> bool {
     let words = words(file_name::stem(&file.name()));
-    !file.was_named() && words.iter().any(|word| WORDS_FOR_OTHER_FILES.contains(&word.as_str()))
+    let is_for_checksums = CHECKSUM_NAMES.iter().any(|start| file.plain_name().starts_with(start));
+    !file.was_named()
+        && (is_for_checksums || words.iter().any(|word| WORDS_FOR_OTHER_FILES.contains(&word.as_str())))
 }
 
 /// The table in a file, if it names pictures, and why its text cannot be trusted, if it cannot.

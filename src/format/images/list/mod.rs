@@ -5,6 +5,7 @@
 //! [`apply`] decides which lists are used.
 
 pub mod apply;
+mod class_folders;
 mod columns;
 mod delimited;
 mod facts;
