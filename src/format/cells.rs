@@ -20,6 +20,11 @@ impl Separator {
         Self::ALL.into_iter().find(is_used).unwrap_or(Self(b','))
     }
 
+    /// All of `row` that follows its first `count` cells.
+    pub fn after_cells(self, row: &str, count: usize) -> &str {
+        row.splitn(count + 1, char::from(self.0)).last().unwrap_or(row).trim_ascii()
+    }
+
     /// The cells, without quotes or the spaces around them.
     pub fn cells(self, row: &str) -> Vec<Cow<'_, str>> {
         if self == Self::SPACE {

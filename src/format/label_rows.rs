@@ -25,7 +25,7 @@ pub fn is_id_heading(heading: &str) -> bool {
 
 pub struct LabelRows {
     pub labels: Vec<Label>,
-    /// The first cell of each row, where the labels are in a later one.
+    /// The column that is headed so, or else the first, where the labels are in a later one.
     pub ids: Vec<String>,
 }
 
@@ -36,7 +36,7 @@ impl LabelRows {
             text.split(['\n', '\r']).filter(|line| !super::cells::is_empty_row(line)).collect();
         let separator = Separator::of_list(lines.last().unwrap_or(&""));
         let mut rows: Vec<Vec<String>> = Vec::new();
-        for line in lines {
+        for line in &lines {
             rows.push(separator.cells(line).into_iter().map(String::from).collect());
         }
         // All the labels may stand in one row.
@@ -44,8 +44,11 @@ impl LabelRows {
             rows = only.iter().map(|cell| vec![cell.clone()]).collect();
         }
         let heading_rows = count_heading_rows(&rows);
-        let (headings, rows) = rows.split_at(heading_rows);
+        let (headings, rows) = rows.split_at_mut(heading_rows);
         let header = headings.last().map_or(&[][..], Vec::as_slice);
+        if lines.len() > 1 {
+            rejoin_labels(rows, &lines[heading_rows..], header, separator);
+        }
 
         let filled: Vec<usize> = (0..rows.first().map_or(0, Vec::len))
             .filter(|&column| rows.iter().take(100).any(|row| !cell(row, column).is_empty()))
@@ -61,11 +64,43 @@ impl LabelRows {
         let Some(column) = column else {
             return Err(Error::input(&file.path, msg!("It is not a list of one label for each image.")));
         };
-        let ids = match filled.first() {
-            Some(&first) if first < column => rows.iter().map(|row| cell(row, first).to_owned()).collect(),
-            _ => Vec::new(),
+        let is_headed_id = |&&other: &&usize| {
+            other != column && !cell(header, other).is_empty() && is_id_heading(cell(header, other))
+        };
+        let ids = match filled.iter().find(is_headed_id).or(filled.first().filter(|&&first| first < column)) {
+            Some(&id) => rows.iter().map(|row| cell(row, id).to_owned()).collect(),
+            None => Vec::new(),
         };
         Ok(Self { labels: rows.iter().map(|row| label_of_text(cell(row, column))).collect(), ids })
+    }
+
+    /// `None` unless the ids are the numbers from 0 or from 1, each once and in any order.
+    pub fn in_order_of_ids(&self) -> Option<Vec<Label>> {
+        let mut numbered = Vec::new();
+        for (id, label) in self.ids.iter().zip(&self.labels) {
+            numbered.push((super::cells::number(id)?, label));
+        }
+        numbered.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let first = numbered.first()?.0;
+        let counts_rows =
+            (first == 0.0 || first == 1.0) && numbered.windows(2).all(|two| two[1].0 == two[0].0 + 1.0);
+        counts_rows.then(|| numbered.into_iter().map(|(_, label)| label.clone()).collect())
+    }
+}
+
+/// Where rows differ in length, the separator is part of a label, as in `Dear Sir, Madam`. Then the
+/// last column of the header, or else the only column, takes the rest of the line.
+fn rejoin_labels(rows: &mut [Vec<String>], lines: &[&str], header: &[String], separator: Separator) {
+    let width = |row: &[String]| row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    if rows.iter().all(|row| row.len() == rows[0].len())
+        || rows.iter().all(|row| width(row) == width(&rows[0]))
+    {
+        return;
+    }
+    let last = width(header).saturating_sub(1);
+    for (row, line) in rows.iter_mut().zip(lines).filter(|(row, _)| row.len() > last + 1) {
+        row.truncate(last);
+        row.push(separator.after_cells(line, last).to_owned());
     }
 }
 

@@ -42,6 +42,6 @@ pub use images::{is_folder_for_illustrations, pattern_for_piece};
 pub use label_choices::LabelChoices;
 pub use opener::{Foreign, Format, Holds, Identity, Opening, SetAside};
 pub use options::{LabelKind, ReadingOptions};
-pub use plan::{ClassNames, NamesFolder, PartPlan};
+pub use plan::{ClassNames, NamesFile, NamesFolder, PartPlan};
 pub use reader::{Decoded, Details, Place, Reader, RecordBytes, RecordStream};
 pub use scan::{PartInfo, ScanBatch};

@@ -34,10 +34,18 @@ pub struct PartPlan {
     /// Where to look for a class-name file; `None` for a format whose classes need no names.
     pub names_folder: Option<NamesFolder>,
     pub class_names: Option<ClassNames>,
+    /// Where its class names come from, if that is a class-name file.
+    pub names_file: Option<NamesFile>,
     /// Where its labels and the like come from. The scan may add more.
     pub decisions: Vec<Decision>,
     /// Whether the format promises dark ink on white paper.
     pub has_white_paper: bool,
+}
+
+pub struct NamesFile {
+    pub path: PathBuf,
+    /// Whether its names have no numbers, so that a title would shift them all.
+    pub is_plain_list: bool,
 }
 
 /// The folder where a part's class-name file would lie, and what tells whose it is.
@@ -76,6 +84,7 @@ impl PartPlan {
             columns: Vec::new(),
             names_folder: Some(NamesFolder::new(file.folder().to_owned())),
             class_names: None,
+            names_file: None,
             decisions: split_decision.into_iter().collect(),
             has_white_paper: false,
         }

@@ -147,3 +147,29 @@ fn numbered_folders_take_names_too() {
     sandbox.write("training/00000/1.png", png(0)).write("training/00001/1.png", png(1));
     assert_eq!(sandbox.list(".").exits(0).column("label"), ["一", "丁"]);
 }
+
+#[test]
+fn a_table_of_numbers_is_read_in_one_way_throughout() {
+    assert_eq!(picked("x.txt", "0 1\n1 10\n2 100\n3 1000\n").column("label"), ["1", "10", "100"]);
+    picked("x.txt", "0 65\n1 66\n2 67\n").says("code points");
+    for content in ["1 0\n2 1\n3 2\n", "1,0\n2,1\n3,2\n"] {
+        assert_eq!(picked("x.txt", content).column("label"), ["1", "2", "3"]);
+    }
+}
+
+#[test]
+fn names_that_do_not_fit_the_labels_are_noted() {
+    picked("x.txt", "Animals\ncat\ndog\nhen\n").exits(0).says("“Animals” is a title");
+    picked("x.txt", "1 cat\n2 dog\n3 hen\n").exits(0).says("different starts");
+    picked("x.txt", "7 cat\n8 dog\n").exits(0).says("names none of the classes");
+    let fitting = beside("classes.txt", "Category\ncat\ndog\nhen\n");
+    assert_eq!(fitting.list(".").column("label"), ["cat", "dog", "hen"]);
+    assert!(fitting.info(".").items("notes").is_empty());
+}
+
+#[test]
+fn an_alphabet_on_one_line_names_a_class_with_each_character() {
+    assert_eq!(picked("x.txt", "abc\n").says("one line").column("label"), ["a", "b", "c"]);
+    assert_eq!(picked("x.txt", "啊阿埃挨哎唉哀皑癌蔼").column("label"), ["啊", "阿", "埃"]);
+    assert_eq!(picked("x.txt", "cat\n").column("label"), ["cat", "1", "2"]);
+}

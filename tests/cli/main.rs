@@ -22,6 +22,7 @@ mod limits;
 #[cfg(unix)]
 mod links;
 mod numpy;
+mod numpy_labels;
 mod picture_labels;
 mod pictures;
 mod pixel_csv;

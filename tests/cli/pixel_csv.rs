@@ -147,3 +147,11 @@ fn an_ordinary_table_of_numbers_stays_a_table() {
     sandbox.write("losses.csv", table(&|row, column| row * column, 40));
     sandbox.info(".").exits(0).counts(1).finds(&[]);
 }
+
+#[test]
+fn a_row_of_numbered_repeats_is_a_header() {
+    let header = joined((1..=100).map(|repeat| format!("0.{repeat}")), ",");
+    let sandbox = Sandbox::with("a.csv", format!("0,{header}\n{}", rows("L,P")));
+    assert_eq!(sandbox.list(".").exits(0).column("label"), LABELS);
+    assert_eq!(sandbox.pixels("."), [0, 1, 2].map(image));
+}

@@ -202,3 +202,17 @@ fn only_the_names_of_the_label_feature_name_the_classes() {
         ["beta"]
     );
 }
+
+#[test]
+fn labels_of_bytes_have_one_form_in_a_file() {
+    let read = |labels: &[Feature]| labels_of(labels).list(".").exits(0).column("label");
+    assert_eq!(read(&[Bytes(&[44, 1]), Bytes(b"00"), Bytes(&[5, 0])]), ["300", "12336", "5"]);
+    assert_eq!(read(&[Bytes(&[1, 0, 0, 0]), Bytes(&[0, 1, 0, 0]), Bytes(&[0, 0, 0, 1])]), ["0", "1", "3"]);
+    assert_eq!(read(&[Bytes(&[1, 0, 0, 0]), Bytes(&[0, 1, 0, 0]), Bytes(&[2, 0, 0, 0])]), ["1", "256", "2"]);
+
+    // The first is valid UTF-8 too.
+    let gbk = labels_of(&[Bytes(&gbk_tag('一')), Bytes(&gbk_tag('啊'))]);
+    assert_eq!(gbk.list(".").column("label"), ["null", "null"]);
+    gbk.info(".").finds(&["bad-label"]).says("--encoding");
+    assert_eq!(gbk.run(&["list", ".", "--json", "--encoding", "gbk"]).column("label"), ["一", "啊"]);
+}

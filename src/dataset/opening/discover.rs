@@ -62,6 +62,7 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
             for plan in &mut plans {
                 names_file::apply(plan, &names, &file);
             }
+            notes.extend(names_file::note(&names, &file));
             options.reading.class_names.iter().cloned().collect()
         }
         None => names_file::find_and_apply(&mut plans, &listing, &mut notes),

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::class_names;
+use super::class_names::{self, NameList};
 use crate::dataset::label_list;
 use crate::format::export_layout::{LABELS_FILE, SUMMARY_FILE};
-use crate::format::{ClassNames, NamesFolder, PartPlan};
+use crate::format::{NamesFile, NamesFolder, PartPlan};
 use crate::model::{Error, Message, Result, Split, Topic, file_name, limits, msg, some_of, words};
 use crate::source::{Listing, Source};
 
@@ -34,13 +34,21 @@ const FILLING_WORDS: [&str; 9] =
 /// Class names, and the files that hold them.
 struct FoundNames {
     files: Vec<Arc<Source>>,
-    names: ClassNames,
+    list: NameList,
 }
 
+/// A class-name file, and the words of the set that it is named after.
+type Candidate = (Arc<Source>, Vec<String>);
+
 /// Gives a plan its class names, and says where they come from.
-pub fn apply(plan: &mut PartPlan, names: &ClassNames, file: &Source) {
-    plan.class_names = Some(names.clone());
+pub fn apply(plan: &mut PartPlan, list: &NameList, file: &Source) {
+    plan.class_names = Some(list.names.clone());
+    plan.names_file = Some(NamesFile { path: file.path.clone(), is_plain_list: list.is_plain_list });
     plan.decide(Topic::ClassNames, msg!("{0}", file.name()));
+}
+
+pub fn note(list: &NameList, file: &Source) -> Option<Message> {
+    Some(Error::input(&file.path, list.note.clone()?).message())
 }
 
 /// Gives each plan the names in the file that lies beside it. Returns the files that were used.
@@ -50,6 +58,12 @@ pub fn find_and_apply(plans: &mut [PartPlan], listing: &Listing, notes: &mut Vec
         sets_by_folder.entry(folder.path.clone()).or_default().insert(folder.set.clone());
     }
     let label_files = files_with_labels(plans);
+    let mut candidates_by_folder = BTreeMap::new();
+    for folder in sets_by_folder.keys() {
+        let files = candidates(folder, listing).into_iter().filter(|file| !label_files.contains(&file.path));
+        let with_sets = files.filter_map(|file| set_named_by(&file.name()).map(|set| (file, set)));
+        candidates_by_folder.insert(folder, with_sets.collect::<Vec<Candidate>>());
+    }
     let mut used_files = Vec::new();
     // The parts of one set share one search, and one note if it fails.
     let mut names_by_set: BTreeMap<(PathBuf, Vec<String>), Option<FoundNames>> = BTreeMap::new();
@@ -59,18 +73,19 @@ pub fn find_and_apply(plans: &mut [PartPlan], listing: &Listing, notes: &mut Vec
         if !names_by_set.contains_key(&key) {
             let is_shared = folder.is_shared || sets_by_folder[&folder.path].len() > 1;
             let folder = NamesFolder { is_shared, ..folder.clone() };
-            let found = match find_and_read(&folder, &label_files, listing) {
+            let found = match find_and_read(&folder, &candidates_by_folder[&folder.path], listing) {
                 Ok(found) => found,
                 Err(error) => {
                     notes.push(msg!("Class names were not applied. {0}", error.message()));
                     None
                 }
             };
+            notes.extend(found.as_ref().and_then(|found| note(&found.list, &found.files[0])));
             used_files.extend(found.iter().flat_map(|found| &found.files).map(|file| file.path.clone()));
             names_by_set.insert(key.clone(), found);
         }
         if let Some(found) = &names_by_set[&key] {
-            apply(plan, &found.names, &found.files[0]);
+            apply(plan, &found.list, &found.files[0]);
         }
     }
     used_files
@@ -87,12 +102,10 @@ fn files_with_labels(plans: &[PartPlan]) -> BTreeSet<PathBuf> {
 /// Several files are used only if they agree, as `char_dict` and its copy `char_dict.txt` do.
 fn find_and_read(
     folder: &NamesFolder,
-    label_files: &BTreeSet<PathBuf>,
+    candidates: &[Candidate],
     listing: &Listing,
 ) -> Result<Option<FoundNames>> {
-    let mut files = candidates(&folder.path, listing);
-    files.retain(|file| !label_files.contains(&file.path));
-    let (files, is_for_this_set) = choose(folder, files);
+    let (files, is_for_this_set) = choose(folder, candidates);
     let unclear = || {
         let names = some_of(files.iter().map(|file| file.name()));
         let why =
@@ -103,20 +116,20 @@ fn find_and_read(
     if !is_for_this_set {
         return Err(unclear());
     }
-    let mut names = read(first, listing)?;
+    let mut list = read(first, listing)?;
     for file in others {
         let other = read(file, listing).map_err(|_| unclear())?;
-        if names.iter().zip(other.iter()).any(|(a, b)| a != b) {
+        if list.names.iter().zip(other.names.iter()).any(|(a, b)| a != b) {
             return Err(unclear());
         }
-        if other.len() > names.len() {
-            names = other;
+        if other.names.len() > list.names.len() {
+            list = other;
         }
     }
-    Ok(Some(FoundNames { files, names }))
+    Ok(Some(FoundNames { files, list }))
 }
 
-fn read(file: &Arc<Source>, listing: &Listing) -> Result<ClassNames> {
+fn read(file: &Arc<Source>, listing: &Listing) -> Result<NameList> {
     let is_of_export = file.name() == LABELS_FILE
         && !listing.files_in(file.folder(), |name| name == SUMMARY_FILE).is_empty();
     if !is_of_export {
@@ -124,20 +137,19 @@ fn read(file: &Arc<Source>, listing: &Listing) -> Result<ClassNames> {
     }
     // It is UTF-8 and has a label on every line, even one that reads like a heading.
     let text = file.read_text(None, limits::TEXT_FILE_BYTES)?;
-    Ok(label_list::parse(&text, |_| true).map_err(|why| Error::input(&file.path, why))?.into())
+    label_list::parse(&text, |_| true).map(NameList::new).map_err(|why| Error::input(&file.path, why))
 }
 
 /// The files that are named after the set, or failing that those that fit it. With them comes whether
 /// they are surely for this set, which the second kind is only if no other set shares the folder.
-fn choose(folder: &NamesFolder, candidates: Vec<Arc<Source>>) -> (Vec<Arc<Source>>, bool) {
+fn choose(folder: &NamesFolder, candidates: &[Candidate]) -> (Vec<Arc<Source>>, bool) {
     let mut named_for_it = Vec::new();
     let mut fitting = Vec::new();
-    for file in candidates {
-        let file_set = set_named_by(&file.name()).unwrap_or_default();
-        if !folder.set.is_empty() && file_set == folder.set {
-            named_for_it.push(file);
-        } else if may_be_for(&file_set, &folder.set) {
-            fitting.push(file);
+    for (file, file_set) in candidates {
+        if !folder.set.is_empty() && *file_set == folder.set {
+            named_for_it.push(file.clone());
+        } else if may_be_for(file_set, &folder.set) {
+            fitting.push(file.clone());
         }
     }
     if named_for_it.is_empty() { (fitting, !folder.is_shared) } else { (named_for_it, true) }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::class_names;
 use super::discover::discover;
 use super::options::OpenOptions;
 use super::saved_index::SavedIndexes;
@@ -56,6 +57,7 @@ impl Dataset {
             return Err(error);
         }
         index.report_if_labels_lack(found.account.possible_labels);
+        index.notes.extend(class_names::fit::notes(&index));
         index.is_complete = true;
         Ok(Self::new(index))
     }

@@ -16,7 +16,7 @@ use crate::model::Result;
 use crate::system::Progress;
 
 /// Raise this whenever a scan or its encoding changes.
-const ENCODING_VERSION: u32 = 5;
+const ENCODING_VERSION: u32 = 6;
 /// Smaller files scan as fast as an index loads.
 const SMALLEST_PART: u64 = 1 << 20;
 /// All of HWDB takes about an eighth of this.

@@ -10,7 +10,8 @@ use super::pair::{Labels, Pair};
 use super::syntax::ArrayFormat;
 use crate::format::label_rows::LabelRows;
 use crate::format::opener::{Identity, Opening};
-use crate::model::{Error, Finding, FindingKind, OptionName, Result, file_name, msg};
+use crate::model::{Error, Finding, FindingKind, Message, OptionName, Result, file_name, msg};
+use crate::source::Source;
 
 /// A label file goes to the only image array, or else to those with as many images as it has labels.
 pub fn apply_label_file(
@@ -38,7 +39,8 @@ pub fn apply_label_file(
 
 enum LabelFile {
     Array(Box<ArrayFile>),
-    Text(Labels),
+    /// With a note about their order, if it needs one.
+    Text(Labels, Option<Message>),
 }
 
 fn give_labels(
@@ -55,11 +57,11 @@ fn give_labels(
     let is_only = candidates.len() == 1;
     let mut matching = Vec::new();
     for pair in candidates {
-        let labels = match &file {
-            LabelFile::Array(array) => Labels::from_array(array, pair.images),
-            LabelFile::Text(labels) => labels.clone(),
+        let (labels, note) = match &file {
+            LabelFile::Array(array) => (Labels::from_array(array, pair.images), None),
+            LabelFile::Text(labels, note) => (labels.clone(), note.clone()),
         };
-        let trial = Pair { labels, note: None, ..*pair };
+        let trial = Pair { labels, note, ..*pair };
         if is_only || trial.labels.count() == Some(trial.arranged(given).record_count()) {
             matching.push((pair, trial));
         }
@@ -85,10 +87,7 @@ fn read(format: &ArrayFormat, path: &Path, sets: &[Vec<ArrayFile>], opening: &Op
             match (opening.identify)(&file) {
                 Identity::Data(_, unpacked) => vec![unpacked],
                 Identity::Zip(npz) => members_of(&npz),
-                Identity::Foreign(_) => {
-                    let rows = LabelRows::read(&file, opening.options)?;
-                    return Ok(LabelFile::Text(Labels::Listed(file, Arc::from(rows.labels))));
-                }
+                Identity::Foreign(_) => return read_text(file, opening),
             }
         }
     };
@@ -103,6 +102,18 @@ fn read(format: &ArrayFormat, path: &Path, sets: &[Vec<ArrayFile>], opening: &Op
         Ok([array]) if array.why_unreadable().is_none() => Ok(LabelFile::Array(Box::new(array))),
         _ => Err(Error::input(path, msg!("It is not a list of one label for each image."))),
     }
+}
+
+fn read_text(file: Arc<Source>, opening: &Opening) -> Result<LabelFile> {
+    let rows = LabelRows::read(&file, opening.options)?;
+    let by_id = rows.in_order_of_ids();
+    let note = (by_id.is_none() && !rows.ids.is_empty()).then(|| {
+        msg!(
+            "The ids in {0} do not count its rows from 0 or 1, so the rows are taken in their order.",
+            file.name()
+        )
+    });
+    Ok(LabelFile::Text(Labels::Listed(file, by_id.unwrap_or(rows.labels).into()), note))
 }
 
 /// In an archive, a column is an array: `coarse` chooses `coarse.npy` or `coarse_train.npy`.

@@ -1,6 +1,7 @@
 //! Sets that have a file for each class, as Quick, Draw! has: `apple.npy`, `cat.npy`.
 
-use super::names::ArrayName;
+use super::file::ArrayFile;
+use super::names::{ArrayName, Role};
 use crate::format::plain_value::label_of_text;
 use crate::model::{Label, Split, file_name, words};
 
@@ -34,6 +35,20 @@ pub fn classes_of(file_names: &[String]) -> Vec<Option<Label>> {
         return vec![None; names.len()];
     }
     names.iter().map(|name| Some(label_of_text(&name.as_ref()?[prefix.len()..]))).collect()
+}
+
+/// Whether `file` has rows like those of the class files beside it. Then `model.npy` is one more class.
+pub fn is_like_those_beside(file: &ArrayFile, others: &[ArrayFile]) -> bool {
+    if file.role != Role::Images || file.name.role.is_some() || file.header.record_count() < 2 {
+        return false;
+    }
+    let beside = || others.iter().filter(|other| other.folder == file.folder);
+    let has_same_rows = |other: &&ArrayFile| {
+        other.header.element == file.header.element
+            && other.header.dimensions[1..] == file.header.dimensions[1..]
+    };
+    let names: Vec<String> = beside().filter(has_same_rows).map(|other| other.file_name.clone()).collect();
+    beside().all(|other| other.role == Role::Images) && classes_of(&names).iter().any(Option::is_some)
 }
 
 /// `cat` for `cat` and `cat_test`. Nothing for `test`, `data`, `mnist_images` or `part2`.

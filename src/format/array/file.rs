@@ -180,12 +180,20 @@ impl ArrayFile {
         self.header.element.values(numbers)
     }
 
-    /// A copy may be packed in another way, or cut short.
+    /// A copy may be packed in another way, flattened, or cut short.
     pub fn is_copy_of(&self, other: &Self) -> bool {
-        let (own, others) = (&self.first_bytes, &other.first_bytes);
+        let agree = |own: &[u8], others: &[u8]| own.starts_with(others) || others.starts_with(own);
+        // scikit-learn's digits are there twice: as squares in `images`, and as rows in `data`.
+        let layout = |header: &ArrayHeader| {
+            (header.element, header.is_fortran, header.record_count(), header.values_per_record())
+        };
+        let is_reshaped = self.role == Role::Images
+            && self.header.dimensions.len() != other.header.dimensions.len()
+            && layout(&self.header) == layout(&other.header);
         self.role == other.role
             && self.name.split == other.name.split
-            && (own.starts_with(others) || others.starts_with(own))
+            && (agree(&self.first_bytes, &other.first_bytes)
+                || is_reshaped && agree(self.first_stored(), other.first_stored()))
     }
 
     /// The first value of each of the first records, which for labels is the class.

@@ -168,3 +168,17 @@ impl<'a> LabelArray<'a> {
         Some(if element.kind == NumberKind::Boolean { value.min(1.0) } else { value })
     }
 }
+
+/// Whether the labels have just two values, of which one is -1, as with the classes -1 and +1.
+pub fn is_minus_one_and_another(count: u64, label: impl Fn(u32) -> Label) -> bool {
+    let mut values = Vec::new();
+    for label in (0..count as u32).map(label).take_while(|label| *label != Label::Absent) {
+        if !values.contains(&label) {
+            values.push(label);
+        }
+        if values.len() > 2 {
+            return false;
+        }
+    }
+    values.len() == 2 && values.contains(&Label::number(-1))
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::header::ArrayHeader;
 use super::interleaved::Interleaved;
-use super::labels::LabelArray;
+use super::labels::{LabelArray, is_minus_one_and_another};
 use super::names::ArrayName;
 use super::pair::{Labels, Pair};
 use super::zero_tail::Rows;
@@ -30,6 +30,8 @@ pub struct ArrayReader {
     options: ReadingOptions,
     /// EMNIST stores its images transposed, and only its name says so.
     is_emnist: bool,
+    /// Whether any axis could count the images, as in a NumPy array of 28 × 28 × 28.
+    has_equal_axes: bool,
 }
 
 impl ArrayReader {
@@ -39,6 +41,8 @@ impl ArrayReader {
             file: file.clone(),
             stored_header: pair.images.header.clone(),
             interleaved: header.is_interleaved().then(|| Interleaved::new(file, &header)),
+            has_equal_axes: !pair.images.is_always_data
+                && header.dimensions.iter().all(|&size| size > 1 && size == header.record_count()),
             header,
             labels: pair.labels.clone(),
             note: pair.note.clone(),
@@ -58,11 +62,19 @@ impl ArrayReader {
             scan.add_column(writers);
             scan.decide(Topic::Writers, msg!("the third column of the labels"));
         }
-        let label = |record: u32| match (&self.labels, &array) {
+        let stored_label = |record: u32| match (&self.labels, &array) {
             (_, Some(array)) => array.label(record),
             (Labels::Listed(_, labels), _) => labels.get(record as usize).cloned().unwrap_or(Label::Absent),
             (Labels::Class(class), _) => class.clone(),
             _ => Label::Absent,
+        };
+        let minus_one_is_class = is_minus_one_and_another(self.labels.count().unwrap_or(0), stored_label);
+        if minus_one_is_class {
+            scan.note(msg!("The labels have only two values, so -1 is a class and does not mean “unknown”."));
+        }
+        let label = |record: u32| match stored_label(record) {
+            Label::Number { number: -1, .. } if minus_one_is_class => Label::from_text("-1"),
+            label => label,
         };
         let mut shape = image_shape::learn(&self.header, self.options.shape, input, scan)?;
         if self.is_emnist {
@@ -95,6 +107,9 @@ impl ArrayReader {
     fn note_guesses(&self, scan: &mut Scan) {
         if let Some(note) = &self.note {
             scan.note(note.clone());
+        }
+        if self.has_equal_axes {
+            scan.note(msg!("Its axes are equally long, and the first is taken to count the images. If another does, move it to the front with NumPy."));
         }
         if self.options.shape.is_some() {
             return;

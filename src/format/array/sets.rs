@@ -52,8 +52,15 @@ pub fn open(format: &ArrayFormat, sources: &[Arc<Source>], opening: &mut Opening
             opening.set_aside(&spare.source, why_unused(spare, &pairs, opening));
         }
     }
+    let mut sets_by_folder = FxHashMap::default();
     for pair in &pairs {
-        let mut plan = plan(format, pair, opening);
+        let folder = &pair.images.folder;
+        let is_shared = pair.labels.file().is_some()
+            && shares_folder(
+                pair,
+                sets_by_folder.entry(folder).or_insert_with(|| sets_in(format, folder, opening)),
+            );
+        let mut plan = plan(format, pair, is_shared, opening);
         if let Some((file, names)) = names_by_folder.get(pair.images.folder.as_path()) {
             plan.class_names = Some(names.clone());
             plan.decide(Topic::ClassNames, msg!("{0}", &file.file_name));
@@ -69,8 +76,14 @@ fn class_names_in(file: &ArrayFile, opening: &Opening) -> Option<ClassNames> {
         ["names"] => file.name.role == Some(Role::Labels),
         _ => false,
     };
-    if !is_named_so || file.header.contents == Contents::Numbers {
+    if !is_named_so {
         return None;
+    }
+    if file.header.contents == Contents::Numbers {
+        // scikit-learn names its digits 0 to 9.
+        let numbers = file.first_classes();
+        let counts_up = numbers.iter().zip(0..).all(|(&number, position)| number == f64::from(position));
+        return counts_up.then(|| numbers.iter().map(f64::to_string).collect());
     }
     let values = text_labels::read(&file.header, file.first_stored(), opening.options.encoding).ok()?;
     let names: ClassNames = values.iter().map(PlainValue::text).collect();
@@ -142,7 +155,7 @@ fn why_unused(labels: &ArrayFile, pairs: &[Pair], opening: &Opening) -> SetAside
     }
 }
 
-fn plan(format: &ArrayFormat, pair: &Pair, opening: &Opening) -> PartPlan {
+fn plan(format: &ArrayFormat, pair: &Pair, is_shared: bool, opening: &Opening) -> PartPlan {
     let images = pair.images;
     let mut plan = PartPlan::new(format.name, ArrayReader::new(pair, opening.options));
     plan.label_file = pair.labels.file().cloned();
@@ -152,7 +165,6 @@ fn plan(format: &ArrayFormat, pair: &Pair, opening: &Opening) -> PartPlan {
     if set.first().is_some_and(|word| word == "arr") || matches!(pair.labels, Labels::Class(_)) {
         set.clear();
     }
-    let is_shared = plan.label_file.is_some() && shares_folder(format, pair, opening);
     plan.names_folder = Some(NamesFolder { path: images.folder.clone(), set, is_shared });
 
     match &pair.labels {
@@ -188,14 +200,17 @@ fn unclear_labels(images: &ArrayFile, candidates: &[&ArrayFile]) -> Finding {
     Finding::new(FindingKind::BadLabel, &images.source.path, message)
 }
 
+/// The words of each set that has files in `folder`, opened or not.
+fn sets_in(format: &ArrayFormat, folder: &Path, opening: &Opening) -> FxHashSet<Vec<String>> {
+    let files = opening.listing.files_in(folder, |name| (format.is_named)(&name.to_lowercase()));
+    files.iter().map(|file| ArrayName::parse(&file.name()).set).collect()
+}
+
 /// Whether another set lies in the same folder, under other names or under the very same.
-fn shares_folder(format: &ArrayFormat, pair: &Pair, opening: &Opening) -> bool {
+fn shares_folder(pair: &Pair, sets_in_folder: &FxHashSet<Vec<String>>) -> bool {
     let has_two_of_one_split =
         pair.set.iter().any(|file| pairing::of_same_split(pair.set, Role::Images, file).len() > 1);
-    let is_of_other_set = |name: &str| {
-        (format.is_named)(&name.to_lowercase()) && ArrayName::parse(name).set != pair.images.name.set
-    };
-    has_two_of_one_split || !opening.listing.files_in(&pair.images.folder, is_of_other_set).is_empty()
+    has_two_of_one_split || sets_in_folder.iter().any(|set| *set != pair.images.name.set)
 }
 
 /// Names found for one split hold for its whole set, unless the folder mixes sets of one name.

@@ -1,5 +1,7 @@
 //! The top of a table: its separator, its header and its first rows.
 
+use rustc_hash::FxHashMap;
+
 use super::rows::Rows;
 use crate::format::cells::{Separator, number};
 use crate::source::{Input, TextEncoding};
@@ -32,7 +34,7 @@ impl Head {
         for position in 0..SAMPLED_ROWS {
             let Some(row) = rows.next(input) else { break };
             let Ok(row) = row.text.map(|text| cells(&text)) else { continue };
-            if position == 0 && counts_columns(&row) {
+            if position == 0 && (counts_columns(&row) || numbers_its_repeats(&row)) {
                 (head.header, head.rows) = (row, rows);
             } else if head.sample.len() < 3 || head.sample.len() * row.len() < SAMPLED_CELLS {
                 head.sample.push(row);
@@ -130,4 +132,18 @@ fn counts_columns(row: &[String]) -> bool {
     let filled = row.iter().filter(|cell| !cell.is_empty()).count();
     let starts_low = row.iter().find_map(|cell| number(cell)).is_some_and(|first| first <= 1.0);
     filled >= FEWEST_PIXELS && starts_low && steps.count() + 4 >= filled
+}
+
+/// Whether a row is a header such as `0,0.1,0.2,7,0.3,…`, in which pandas has numbered equal headings.
+fn numbers_its_repeats(row: &[String]) -> bool {
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for cell in row {
+        let (heading, repeat) = cell.split_once('.').unwrap_or((cell, "0"));
+        let count = counts.entry(heading).or_default();
+        if repeat != count.to_string() {
+            return false;
+        }
+        *count += 1;
+    }
+    row.len() - counts.len() >= FEWEST_PIXELS
 }

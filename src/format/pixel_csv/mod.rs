@@ -18,7 +18,7 @@ use columns::{Columns, column_name, column_named};
 use head::Head;
 use reader::TableReader;
 use rows::Rows;
-use second_file::{SecondFile, count_rows};
+use second_file::{LabelLists, SecondFile, count_rows};
 
 pub struct PixelCsv;
 
@@ -37,8 +37,9 @@ impl Format for PixelCsv {
     }
 
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening) {
+        let mut lists = LabelLists::default();
         for file in files {
-            match self.open_table(file, files.len() == 1, opening) {
+            match self.open_table(file, files.len() == 1, &mut lists, opening) {
                 Ok(plan) => opening.plans.push(plan),
                 Err(why) => opening.set_aside(file, why),
             }
@@ -51,6 +52,7 @@ impl PixelCsv {
         &self,
         file: &Arc<Source>,
         is_only: bool,
+        lists: &mut LabelLists,
         opening: &mut Opening,
     ) -> Result<PartPlan, SetAside> {
         let options = opening.options;
@@ -83,7 +85,7 @@ impl PixelCsv {
         }
 
         opening.has_followed_label_choice = true;
-        let second_file = find_second_file(file, &head, &columns, is_only, opening)?;
+        let second_file = find_second_file(file, &head, &columns, is_only, lists, opening)?;
         if let (Some(wanted), None, Some(_)) = (&options.label_column, &second_file, columns.label)
             && column_named(&head, wanted).is_none()
         {
@@ -138,6 +140,7 @@ fn find_second_file(
     head: &Head,
     columns: &Columns,
     is_only: bool,
+    lists: &mut LabelLists,
     opening: &mut Opening,
 ) -> Result<Option<SecondFile>, SetAside> {
     if let Some(path) = &opening.options.label_file {
@@ -149,7 +152,10 @@ fn find_second_file(
             return Ok(Some(list));
         }
     }
-    Ok(if columns.label.is_none() { SecondFile::beside(table, head, opening) } else { None })
+    if columns.label.is_some() {
+        return Ok(None);
+    }
+    Ok(SecondFile::among(lists.named_like(table, opening.listing), table, head, opening))
 }
 
 /// The first rows are in another encoding, or there is nothing below the header.

@@ -1,5 +1,6 @@
 //! Labels that lie in a file of their own, such as `y_train.csv` beside `x_train.csv`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +10,32 @@ use crate::format::array::{ArrayName, Role};
 use crate::format::label_rows::LabelRows;
 use crate::format::opener::{Opening, SetAside};
 use crate::model::{Error, Label, OptionName, Result, msg, some_of};
-use crate::source::{Input, Source};
+use crate::source::{Input, Listing, Source};
+
+/// The text files that are named like labels. Each folder is looked through once.
+#[derive(Default)]
+pub struct LabelLists(FxHashMap<PathBuf, Vec<(ArrayName, Arc<Source>)>>);
+
+impl LabelLists {
+    /// Those beside `table` that are of its set and split.
+    pub fn named_like(&mut self, table: &Source, listing: &Listing) -> Vec<Arc<Source>> {
+        let in_folder = self.0.entry(table.folder().to_owned()).or_insert_with(|| {
+            let files = listing.files_in(table.folder(), |name| {
+                let is_text =
+                    [".csv", ".tsv", ".txt"].iter().any(|suffix| name.to_lowercase().ends_with(suffix));
+                is_text && ArrayName::parse(name).role == Some(Role::Labels)
+            });
+            files.into_iter().map(|file| (ArrayName::parse(&file.name()), file)).collect()
+        });
+        let own = ArrayName::parse(&table.name());
+        let fitting = in_folder.iter().filter(|(name, file)| {
+            name.split == own.split
+                && name.set.iter().all(|word| own.set.contains(word))
+                && file.path != table.path
+        });
+        fitting.map(|(_, file)| file.clone()).collect()
+    }
+}
 
 pub struct SecondFile {
     pub file: Arc<Source>,
@@ -32,16 +58,13 @@ impl SecondFile {
         Ok(Self { file, labels, positions: ids.into_iter().zip(0..).collect() })
     }
 
-    /// The list beside `table` that is named like its labels. One that cannot be used is set aside.
-    pub fn beside(table: &Arc<Source>, head: &Head, opening: &mut Opening) -> Option<Self> {
-        let own = ArrayName::parse(&table.name());
-        let mut files = opening.listing.files_in(table.folder(), |name| {
-            let is_text = [".csv", ".tsv", ".txt"].iter().any(|suffix| name.to_lowercase().ends_with(suffix));
-            let name = ArrayName::parse(name);
-            let fits_set = name.set.iter().all(|word| own.set.contains(word));
-            is_text && name.role == Some(Role::Labels) && name.split == own.split && fits_set
-        });
-        files.retain(|file| file.path != table.path);
+    /// The one among `files` that has the labels of `table`. One that cannot be used is set aside.
+    pub fn among(
+        files: Vec<Arc<Source>>,
+        table: &Arc<Source>,
+        head: &Head,
+        opening: &mut Opening,
+    ) -> Option<Self> {
         let mut lists = Vec::new();
         for file in files {
             match Self::read(file.clone(), head, table, opening) {

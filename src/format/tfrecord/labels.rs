@@ -1,9 +1,10 @@
 //! The many ways in which an `Example` holds a label.
 
+use super::byte_labels::{ByteLabels, StoredLabel, hot, whole};
 use super::tensor::Tensor;
 use super::wire::{Example, Values};
-use crate::format::layout::{Element, NumberKind};
-use crate::model::{Label, limits};
+use crate::model::Label;
+use crate::source::TextEncoding;
 
 /// Holds a line's transcript, in our own exports.
 pub const TRANSCRIPT_KEY: &str = "transcript";
@@ -16,14 +17,15 @@ const NAME_KEY: &str = "image/class/text";
 const RAW_KEY: &str = "label_raw";
 
 /// What holds for the labels of a whole file.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct LabelStyle<'a> {
     /// The feature that the user chose.
     pub chosen_key: Option<&'a str>,
-    /// Whether the label `37` is the class 55, and not the text `7`.
-    pub single_bytes_are_numbers: bool,
+    pub bytes: ByteLabels,
+    /// Whether some name is in another encoding. Then the others are too.
+    has_unread_names: bool,
     /// Whether some list is not one-hot. Then `0, 1` is a sequence too, and not the class 1.
-    pub has_sequences: bool,
+    has_sequences: bool,
 }
 
 pub enum FoundLabel<'a> {
@@ -34,12 +36,11 @@ pub enum FoundLabel<'a> {
     None,
 }
 
-enum StoredLabel<'a> {
-    Number(i64),
-    Text(&'a str),
-}
+impl<'a> LabelStyle<'a> {
+    pub fn new(chosen_key: Option<&'a str>, encoding: Option<TextEncoding>) -> Self {
+        Self { chosen_key, bytes: ByteLabels::new(encoding), ..Self::default() }
+    }
 
-impl LabelStyle<'_> {
     pub fn label_in<'e>(&self, example: &'e Example) -> FoundLabel<'e> {
         if self.chosen_key.is_none_or(|key| key == TRANSCRIPT_KEY || example.find(&[key]).next().is_none())
             && let Some(transcript) = example.bytes(&[TRANSCRIPT_KEY])
@@ -47,8 +48,10 @@ impl LabelStyle<'_> {
             return FoundLabel::Read(Label::line(&String::from_utf8_lossy(transcript)), TRANSCRIPT_KEY);
         }
         let (mut number, mut text, mut unread) = (None, None, None);
-        for (key, values) in self.features(example) {
-            match self.read(key, values) {
+        let features = self.features(example);
+        let key_of_bytes = bytes_of_any_form(&features).map(|(key, _)| key);
+        for (key, values) in features {
+            match self.read(key, values, Some(key) == key_of_bytes) {
                 Some(StoredLabel::Number(found)) => number = number.or(Some((found, key))),
                 Some(StoredLabel::Text(found)) => text = text.or(Some((found, key))),
                 None => unread = unread.or(Some(key)),
@@ -56,9 +59,9 @@ impl LabelStyle<'_> {
         }
         match (number, text) {
             (Some((number, key)), text) => {
-                FoundLabel::Read(Label::named_number(number, text.map_or("", |(name, _)| name)), key)
+                FoundLabel::Read(Label::named_number(number, text.as_ref().map_or("", |(name, _)| name)), key)
             }
-            (None, Some((text, key))) => FoundLabel::Read(Label::from_text(text), key),
+            (None, Some((text, key))) => FoundLabel::Read(Label::from_text(&text), key),
             (None, None) => {
                 let mut filled = example.features().filter(|(_, values)| !values.is_empty());
                 let other_key = filled.find(|(key, _)| key.contains("label")).map(|(key, _)| key);
@@ -67,21 +70,19 @@ impl LabelStyle<'_> {
         }
     }
 
-    /// Learns from one example. Returns whether it has a label of one byte that may yet be a number.
+    /// Learns from one example. Returns whether later ones may yet change the form of the labels.
     pub fn learn_from(&mut self, example: &Example) -> bool {
-        let mut has_single_byte = false;
-        for (key, values) in self.features(example) {
-            if let Some(&[byte]) = values.single_bytes()
-                && key != RAW_KEY
-                && key != NAME_KEY
-            {
-                has_single_byte = true;
-                self.single_bytes_are_numbers |= !is_printable(byte);
-            }
+        let features = self.features(example);
+        if let Some((_, bytes)) = bytes_of_any_form(&features) {
+            self.bytes.learn_from(bytes);
+        }
+        for (key, values) in features {
+            self.has_unread_names |=
+                key == NAME_KEY && values.single_bytes().is_some_and(|name| self.bytes.text(name).is_none());
             self.has_sequences |=
                 listed_numbers(values).is_some_and(|list| list.len() > 1 && hot(&list).is_none());
         }
-        has_single_byte && !self.single_bytes_are_numbers
+        self.bytes.is_unclear()
     }
 
     fn features<'e>(&self, example: &'e Example) -> Vec<(&'e str, &'e Values)> {
@@ -93,7 +94,7 @@ impl LabelStyle<'_> {
         }
     }
 
-    fn read<'e>(&self, key: &str, values: &'e Values) -> Option<StoredLabel<'e>> {
+    fn read(&self, key: &str, values: &Values, has_any_form: bool) -> Option<StoredLabel> {
         if let Values::Integers(list) = values
             && let [number] = list.items[..]
         {
@@ -107,23 +108,21 @@ impl LabelStyle<'_> {
             }
             .map(StoredLabel::Number);
         }
-        let bytes = values.single_bytes()?;
-        let is_name = key == NAME_KEY;
-        if let [byte] = *bytes
-            && !is_name
-            && (key == RAW_KEY || self.single_bytes_are_numbers || !is_printable(byte))
-        {
-            return Some(StoredLabel::Number(byte.into()));
-        }
-        match str::from_utf8(bytes) {
-            Ok(text) if !text.contains('\0') => Some(StoredLabel::Text(text)),
-            _ => number_in_bytes(bytes).map(StoredLabel::Number),
+        match (key, values.single_bytes()?) {
+            (_, bytes) if has_any_form => self.bytes.read(bytes),
+            (RAW_KEY, &[byte]) => Some(StoredLabel::Number(byte.into())),
+            (NAME_KEY, _) if self.has_unread_names => None,
+            (_, bytes) => self.bytes.text(bytes).map(StoredLabel::Text),
         }
     }
 }
 
-fn is_printable(byte: u8) -> bool {
-    (b' '..=b'~').contains(&byte)
+/// The first string of bytes whose key does not tell its form. Any after it can only be a name.
+fn bytes_of_any_form<'e>(features: &[(&'e str, &'e Values)]) -> Option<(&'e str, &'e [u8])> {
+    features.iter().find_map(|&(key, values)| match (key, values.single_bytes()?) {
+        (NAME_KEY, _) | (RAW_KEY, [_]) | (_, []) => None,
+        (_, bytes) => Tensor::parse(bytes).is_none().then_some((key, bytes)),
+    })
 }
 
 /// The values of a list of numbers, or of a tensor.
@@ -136,30 +135,4 @@ fn listed_numbers(values: &Values) -> Option<Vec<f64>> {
             tensor.element.values(&tensor.bytes).collect()
         }
     })
-}
-
-/// The class in what NumPy's `tobytes` gives for one number or for a one-hot row.
-fn number_in_bytes(bytes: &[u8]) -> Option<i64> {
-    let as_numbers = |kind, size| -> Vec<f64> { Element::little_endian(kind, size).values(bytes).collect() };
-    let is_class = |number: &i64| (-1..limits::CLASSES as i64).contains(number);
-    match bytes.len() {
-        size @ (2 | 4 | 8) => [NumberKind::Signed, NumberKind::Float]
-            .into_iter()
-            .find_map(|kind| whole(as_numbers(kind, size)[0]).filter(is_class)),
-        // Rows of wider integers are left out: in them, a 1 at byte 8 may be class 1, 2 or 8.
-        length if length.is_multiple_of(4) => {
-            hot(&as_numbers(NumberKind::Float, 4)).or_else(|| hot(&as_numbers(NumberKind::Float, 8)))
-        }
-        _ => hot(&as_numbers(NumberKind::Unsigned, 1)),
-    }
-}
-
-fn whole(number: f64) -> Option<i64> {
-    (number.fract() == 0.0).then_some(number as i64)
-}
-
-/// The position of the only 1 among zeros.
-fn hot(row: &[f64]) -> Option<i64> {
-    let position = row.iter().position(|&value| value == 1.0)?;
-    (row.iter().filter(|&&value| value != 0.0).count() == 1).then_some(position as i64)
 }

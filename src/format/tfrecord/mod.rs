@@ -1,5 +1,6 @@
 //! TFRecord files: records with checksums, each of which is usually a `tf.train.Example`.
 
+mod byte_labels;
 mod features;
 mod labels;
 mod raw;
@@ -23,7 +24,7 @@ use super::scan::Scan;
 use super::text::preview;
 use super::{encoded, framing};
 use crate::model::{Entry, Result, msg};
-use crate::source::{Input, Source};
+use crate::source::{Input, Source, TextEncoding};
 use features::StoredImage;
 use labels::LabelStyle;
 use scanning::ExampleFraming;
@@ -62,6 +63,7 @@ impl Format for TfRecord {
                 file: file.clone(),
                 given_shape: opening.options.shape,
                 label_key: opening.options.label_column.clone(),
+                encoding: opening.options.encoding,
             };
             let mut plan = PartPlan::new(self.name(), reader);
             // Names beside the file are those of the usual label, not of another feature.
@@ -79,6 +81,7 @@ struct TfRecordReader {
     given_shape: Option<GivenShape>,
     /// The feature that the user chose to take labels from.
     label_key: Option<String>,
+    encoding: Option<TextEncoding>,
 }
 
 impl Reader for TfRecordReader {
@@ -91,7 +94,7 @@ impl Reader for TfRecordReader {
             if input.ends_by(0) {
                 scan.note(msg!("This shard is empty."));
             }
-            let mut labels = LabelStyle { chosen_key: self.label_key.as_deref(), ..LabelStyle::default() };
+            let mut labels = LabelStyle::new(self.label_key.as_deref(), self.encoding);
             survey::survey(input, self.given_shape, &mut labels, scan)?;
             let framing = ExampleFraming::new(self.given_shape, scan.info.layout.element, labels);
             let outcome = framing::walk(&framing, input, 0, scan);

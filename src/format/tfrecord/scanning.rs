@@ -54,8 +54,8 @@ impl<'a> ExampleFraming<'a> {
             report_shape(raw, scan);
         }
         if let Some(key) = seen.label_key {
-            let origin = if self.labels.single_bytes_are_numbers {
-                msg!("the feature “{0}”, whose byte is a number", key)
+            let origin = if self.labels.bytes.are_numbers() {
+                msg!("the feature “{0}”, whose bytes stand for a number", key)
             } else {
                 msg!("the feature “{0}”", key)
             };
@@ -63,9 +63,10 @@ impl<'a> ExampleFraming<'a> {
         }
         if let Some(key) = seen.unread_label_key {
             let why = msg!(
-                "The feature “{0}” seems to hold labels, which are not read. Use {1} to choose a feature with one number, one UTF-8 text or a one-hot row.",
+                "The feature “{0}” seems to hold labels, which are not read. Use {1} to choose a feature with one number, one text or a one-hot row. For text that is not UTF-8, name its encoding with {2}.",
                 key,
-                OptionName::LabelColumn
+                OptionName::LabelColumn,
+                OptionName::Encoding
             );
             scan.report(scan.finding(FindingKind::BadLabel, why));
         }

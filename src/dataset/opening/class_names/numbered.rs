@@ -30,3 +30,11 @@ pub fn in_order(classes: Vec<NumberedName>) -> Result<Vec<String>, Message> {
     }
     Ok(names)
 }
+
+/// Whether these are 0, 1, 2 and so on, in any order. Where the names are numbers too, that tells the
+/// class numbers from them.
+pub fn count_from_zero(numbers: impl Iterator<Item = usize>) -> bool {
+    let mut numbers: Vec<usize> = numbers.collect();
+    numbers.sort_unstable();
+    numbers.into_iter().enumerate().all(|(position, number)| position == number)
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::numbered::{NumberedName, in_order, whole_number};
+use super::numbered::{NumberedName, count_from_zero, in_order, whole_number};
 use crate::dataset::label_list;
 use crate::format::pickle::Unpickled;
 use crate::format::plain_value::PlainValue;
@@ -72,7 +72,8 @@ fn from_map(pairs: &[(PlainValue, PlainValue)]) -> Result<Vec<String>, Message> 
         // are the side that is not text, or else the side with the lower numbers.
         (Some(by_key), Some(by_value)) => {
             let highest = |classes: &[NumberedName]| classes.iter().map(|class| class.number).max();
-            let from_zero = |classes: &[NumberedName]| highest(classes) == Some(classes.len() - 1);
+            let from_zero =
+                |classes: &[NumberedName]| count_from_zero(classes.iter().map(|class| class.number));
             match pairs.first().ok_or_else(not_names)? {
                 _ if from_zero(&by_key) && !from_zero(&by_value) => by_key,
                 (PlainValue::Text(_), PlainValue::Whole(_)) => by_value,

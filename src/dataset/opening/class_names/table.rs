@@ -2,29 +2,36 @@
 
 use rustc_hash::FxHashSet;
 
-use super::numbered::{NumberedName, in_order, whole_number};
+use super::NameList;
+use super::numbered::{NumberedName, count_from_zero, in_order, whole_number};
 use crate::model::{Message, msg, only_character, parse_code_point};
 
 /// In the order they are tried.
-const SEPARATORS: [u8; 7] = *b"\t,;:=| ";
+pub const SEPARATORS: [u8; 7] = *b"\t,;:=| ";
 /// The class number is in one of the first columns.
 const MOST_COLUMNS: usize = 8;
 
 /// `None` if the rows are no such table.
-pub fn read(rows: &[&str]) -> Option<Result<Vec<String>, Message>> {
+pub fn read(rows: &[&str]) -> Option<Result<NameList, Message>> {
     for separator in SEPARATORS {
         let rows: Vec<&str> = rows.iter().copied().filter(|row| row.as_bytes() != [separator]).collect();
         let table: Vec<Vec<String>> = rows.iter().map(|row| filled_cells(row, separator)).collect();
         let place = NumberPlace::of(&table, separator);
+        let has_codes =
+            matches!(separator, b' ' | b'\t') && place == NumberPlace::Column(0) && has_decimal_codes(&table);
         let classes: Vec<Option<NumberedName>> =
-            table.into_iter().map(|cells| numbered_name(cells, place, separator)).collect();
+            table.into_iter().map(|cells| numbered_name(cells, place, separator, has_codes)).collect();
         let numbered: Vec<&NumberedName> = classes.iter().flatten().collect();
         // Headings may outnumber the classes of a small set.
         let below_headings = classes.iter().skip_while(|class| class.is_none()).count();
         let is_table = numbered.len() * 2 > classes.len()
             || numbered.len() > 1 && numbered.len() == below_headings && classes.len() - below_headings <= 4;
         if is_table && !(place == NumberPlace::LastWord && are_part_of_names(&numbered)) {
-            return Some(without_headings(&rows, classes).and_then(in_order));
+            let note = has_codes.then(|| {
+                msg!("Its names are read as code points, so 65 is A. If they are numbers, put a comma after each class number.")
+            });
+            let names = without_headings(&rows, classes).and_then(in_order);
+            return Some(names.map(|names| NameList { note, ..NameList::new(names) }));
         }
     }
     None
@@ -39,14 +46,15 @@ enum NumberPlace {
 }
 
 impl NumberPlace {
-    /// The place that holds the most numbers, or the first of several.
+    /// The place that holds the most numbers. Of several, the first whose numbers count from 0, or else the first.
     fn of(table: &[Vec<String>], separator: u8) -> Self {
         let numbers_at = |place: Self| {
             let cells = table
                 .iter()
                 .filter(|cells| cells.len() > 1)
                 .filter_map(|cells| cells.get(place.column(cells)));
-            cells.filter(|cell| whole_number(cell).is_some()).count()
+            let numbers = cells.filter_map(|cell| whole_number(cell));
+            (numbers.clone().count(), count_from_zero(numbers))
         };
         let places = match separator {
             b' ' => vec![Self::Column(0), Self::LastWord],
@@ -97,8 +105,26 @@ fn quoted_cells(row: &str, separator: u8) -> Vec<String> {
     record.iter().map(unquoted).collect()
 }
 
+/// EMNIST gives decimal code points, and for its letters the capital first: `1 65 97`.
+fn decimal_code(cells: &[String]) -> Option<char> {
+    let code = whole_number(cells.first()?).filter(|&code| code >= 33)?;
+    let are_numbers = cells.iter().all(|cell| whole_number(cell).is_some());
+    char::from_u32(code.try_into().ok()?).filter(|character| are_numbers && !character.is_control())
+}
+
+/// One name that is no such code, as in `0 1`, `1 10`, `2 100`, makes them all numbers.
+fn has_decimal_codes(table: &[Vec<String>]) -> bool {
+    let mut numbered = table.iter().filter(|cells| cells.len() > 1 && whole_number(&cells[0]).is_some());
+    numbered.all(|cells| decimal_code(&cells[1..]).is_some())
+}
+
 /// A code point names the class, or else the first other text.
-fn numbered_name(mut cells: Vec<String>, place: NumberPlace, separator: u8) -> Option<NumberedName> {
+fn numbered_name(
+    mut cells: Vec<String>,
+    place: NumberPlace,
+    separator: u8,
+    has_codes: bool,
+) -> Option<NumberedName> {
     let column = place.column(&cells);
     let number = whole_number(cells.get(column)?)?;
     cells.remove(column);
@@ -107,13 +133,8 @@ fn numbered_name(mut cells: Vec<String>, place: NumberPlace, separator: u8) -> O
 
     let name = if let Some(character) = cells.iter().find_map(|cell| parse_code_point(cell)) {
         character.to_string()
-    } else if matches!(separator, b' ' | b'\t')
-        && place == NumberPlace::Column(0)
-        && text.is_none()
-        && let Some(code @ 33..) = whole_number(first_other)
-    {
-        // EMNIST gives decimal code points, and for its letters the capital first: `1 65 97`.
-        char::from_u32(code.try_into().ok()?)?.to_string()
+    } else if has_codes {
+        decimal_code(&cells)?.to_string()
     } else if separator == b' ' {
         cells.join(" ")
     } else {
