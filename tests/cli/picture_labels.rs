@@ -191,7 +191,7 @@ fn class_folders_give_way_only_to_a_list_of_labels() {
         assert_column(&set(&pictures, &[list]), "label", &["cat", "dog"]);
     }
     let sandbox = set(&pictures, &[gender]);
-    sandbox.info("set").prints("--label-column 'gender'");
+    sandbox.info("set").says("--label-column 'gender'");
     assert_eq!(list_with(&sandbox, &["--label-column", "gender"]).column("label"), ["f", "m"]);
     set(&pictures, &[("gt.txt", "a.png x\nb.png y\n")]).info("set").exits(0).prints("not from the folders");
 }

@@ -93,9 +93,8 @@ fn classes_of(texts: &FxHashSet<&str>, has_class_folders: bool) -> FxHashMap<Str
     classes
 }
 
-/// Digits, or `-1`, which conventionally means "unknown". pandas may write 7 as `7.0`.
+/// Digits, or `-1`, which conventionally means "unknown".
 fn as_number(text: &str) -> Option<i64> {
-    let text = text.strip_suffix(".0").unwrap_or(text);
     let is_number = text == "-1" || text.bytes().all(|byte| byte.is_ascii_digit());
     if is_number { text.parse().ok() } else { None }
 }
