@@ -238,6 +238,12 @@ fn plots_and_logs_beside_the_class_folders_are_passed_over() {
 }
 
 #[test]
+fn a_heading_that_is_the_name_of_a_plot_makes_no_list() {
+    let sandbox = set(&["loss.png"], &[("history.csv", "epoch,loss\n1,0.3\n2,0.2\n")]);
+    sandbox.write("set/1001.gnt", gnt("啊")).info("set").exits(0).counts(1);
+}
+
+#[test]
 fn a_list_in_another_encoding_asks_for_it() {
     let sandbox = set(&["x/a.png", "y/b.png"], &[]);
     sandbox.write("set/gt.txt", b"a.png \xB0\xA1\nb.png \xB0\xB2\n");

@@ -183,7 +183,9 @@ fn is_about_pictures(list: &List, collection: &Collection) -> bool {
     let folders = || folders.iter().map(|&folder| &collection.folders[folder]);
     let covers_folders = pictures.len() * 2 > folders().map(|folder| folder.pictures.len()).sum();
     if !table.values(table.key).all(|name| name.parse::<u64>().is_ok()) {
-        return covers_folders || (pictures.len() + list.names_with(Match::Several).len()) * 2 > rows;
+        // One name may fit by chance, as the heading in `epoch,loss` fits `loss.png`.
+        return covers_folders && pictures.len() > 1
+            || (pictures.len() + list.names_with(Match::Several).len()) * 2 > rows;
     }
     let is_in_class_folders = folders().any(|folder| !folder.class.is_empty());
     let is_named_for_classes = words(&list.file.name()).iter().any(|word| {
