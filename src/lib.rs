@@ -43,9 +43,12 @@ mod system;
 
 pub use dataset::{
     Census, Change, ClassCount, Dataset, Direction, Filter, Mark, MarkKind, Marks, NamedClasses, OpenOptions,
-    Part, PassedOver, Review, Revision, Revisions, Sort, Term,
+    Part, PartSet, PassedOver, Review, Revision, Revisions, Sort, Term,
 };
-pub use format::{Details, GivenShape, LabelChoices, LabelKind, Place, ReadingOptions, pattern_for_piece};
+pub use format::{
+    Details, GivenShape, LabelChoices, LabelKind, NumberedClasses, Orientation, Place, ReadingOptions,
+    pattern_for_piece,
+};
 pub use model::{
     ClassId, Column, ColumnName, ColumnType, Condition, Decision, EntryKind, Error, Finding, FindingKind,
     FnColumn, GlobPattern, Image, Label, Message, OptionName, PartId, Resample, Result, SampleId,

@@ -11,6 +11,8 @@ use crate::model::{grouped, msg, printable};
 
 /// How many files and classes the overview names; `--json` has them all.
 const SHOWN: usize = 24;
+/// How many sets it describes, and how many files that were passed over.
+const SHOWN_BRIEFLY: usize = 8;
 
 pub fn write_overview(out: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
     let census = Census::of(dataset, dataset.entries().iter());
@@ -26,7 +28,10 @@ pub fn write_overview(out: &mut impl Write, dataset: &Dataset) -> io::Result<()>
             writeln!(out, "{:13}{}", "", worded(note))?;
         }
     }
-    write_how_many_more(out, dataset.parts().len())?;
+    write_how_many_more(out, dataset.parts().len(), SHOWN)?;
+
+    write_reading(out, dataset)?;
+    write_passed_over(out, dataset)?;
 
     if !census.classes.is_empty() {
         writeln!(out, "\nClasses")?;
@@ -34,7 +39,7 @@ pub fn write_overview(out: &mut impl Write, dataset: &Dataset) -> io::Result<()>
     for class in census.classes.iter().take(SHOWN) {
         writeln!(out, "{:>11}  {}", grouped(class.count.into()), class.label)?;
     }
-    write_how_many_more(out, census.classes.len())
+    write_how_many_more(out, census.classes.len(), SHOWN)
 }
 
 fn write_totals(out: &mut impl Write, dataset: &Dataset, census: &Census) -> io::Result<()> {
@@ -57,9 +62,35 @@ fn write_totals(out: &mut impl Write, dataset: &Dataset, census: &Census) -> io:
     Ok(())
 }
 
-fn write_how_many_more(out: &mut impl Write, total: usize) -> io::Result<()> {
-    if total > SHOWN {
-        writeln!(out, "{:13}and {} more; --json lists them all", "", grouped((total - SHOWN) as u64))?;
+/// For each set, where its labels and the like came from.
+fn write_reading(out: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
+    let sets = dataset.sets();
+    for set in sets.iter().take(SHOWN_BRIEFLY) {
+        writeln!(out, "\nSet {}: {}", printable(&set.name), set.size())?;
+        for (topic, origin) in &set.origins {
+            writeln!(out, "{:>11}  from {}", topic.name().to_string(), worded(origin))?;
+        }
+    }
+    if sets.len() > SHOWN_BRIEFLY {
+        writeln!(out, "\n{}", msg!("and {0 more set|more sets}", sets.len() - SHOWN_BRIEFLY))?;
+    }
+    Ok(())
+}
+
+fn write_passed_over(out: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
+    if !dataset.passed_over().is_empty() {
+        writeln!(out, "\nPassed over")?;
+    }
+    for file in dataset.passed_over().iter().take(SHOWN_BRIEFLY) {
+        let path = file.path.to_string_lossy();
+        writeln!(out, "{:>11}  {}: {}", grouped(file.count as u64), printable(&path), worded(&file.reason))?;
+    }
+    write_how_many_more(out, dataset.passed_over().len(), SHOWN_BRIEFLY)
+}
+
+fn write_how_many_more(out: &mut impl Write, total: usize, shown: usize) -> io::Result<()> {
+    if total > shown {
+        writeln!(out, "{:13}and {} more; --json lists them all", "", grouped((total - shown) as u64))?;
     }
     Ok(())
 }

@@ -35,6 +35,8 @@ pub struct Index {
     pub passed_over: Arc<[PassedOver]>,
     /// The findings about files that seem to hold labels and are not used.
     pub unused_labels: Arc<[Finding]>,
+    /// See [`Dataset::sets_sharing_numbers`](crate::Dataset::sets_sharing_numbers).
+    pub sets_sharing_numbers: Vec<String>,
     pub is_complete: bool,
 }
 

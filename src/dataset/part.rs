@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::format::{LabelChoices, PartInfo, PartPlan, Reader};
 use crate::model::{
-    Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Topic, Value, msg,
+    Colour, ColumnName, Error, Label, Message, PartColumn, Result, SampleRange, Split, Topic, Value, msg,
 };
 
 /// Records that one reader serves: a file, an IDX pair or a folder of images.
@@ -21,6 +21,8 @@ pub struct Part {
     pub(super) other_records: u32,
     /// Its findings, as positions among the dataset's.
     pub(super) findings: Range<usize>,
+    /// The name of its set, if its numbered classes are kept apart from those of other sets.
+    pub(super) class_prefix: Option<Arc<str>>,
     /// Worked out when it is first needed, and shared by every snapshot.
     pub(super) paper: Arc<OnceLock<Colour>>,
     /// Set once a transparent image has been read, and shared by every snapshot.
@@ -40,6 +42,7 @@ impl Part {
             samples: 0,
             other_records: 0,
             findings: first_finding..first_finding,
+            class_prefix: None,
             paper: Arc::default(),
             has_transparency: Arc::default(),
             file_id: Arc::default(),
@@ -113,6 +116,21 @@ impl Part {
         let latest =
             self.plan.decisions.iter().chain(&self.info.decisions).rfind(|decision| decision.topic == topic);
         latest.map(|decision| &decision.origin)
+    }
+
+    /// What a class number stands for here if the part's classes are kept apart: `mnist/3` for 3.
+    pub(super) fn class_kept_apart(&self, number: i64) -> Option<Label> {
+        Some(Label::named_number(number, &format!("{}/{number}", self.class_prefix.as_ref()?)))
+    }
+
+    /// Whether its format can store classes as numbers, which a class-name file would name.
+    pub(crate) fn may_have_numbered_classes(&self) -> bool {
+        self.plan.names_folder.is_some()
+    }
+
+    /// Whether [`ReadingOptions::orientation`](crate::ReadingOptions::orientation) applies to it.
+    pub(crate) fn can_be_transposed(&self) -> bool {
+        self.info.can_be_transposed
     }
 
     /// The unpacked size of its file, once it has been scanned to the end. A folder has none.

@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::scope::Scope;
 use super::splits::split_name;
 use crate::dataset::MarkKind;
+use crate::format::ReadingOptions;
 use crate::format::export_layout::{LABELS_FILE, SUMMARY_FILE};
 use crate::model::Finding;
 
@@ -49,7 +50,7 @@ fn summary(scope: &Scope, plan: &Plan, pixel_findings: &[Finding]) -> serde_json
             short_classes.insert(shortfall.split_name, &shortfall.below_limit);
         }
     }
-    json!({
+    let mut summary = json!({
         "glyphscope": env!("CARGO_PKG_VERSION"),
         "sources": sources,
         "filter": scope.filter_arguments(),
@@ -63,5 +64,9 @@ fn summary(scope: &Scope, plan: &Plan, pixel_findings: &[Finding]) -> serde_json
         "short_classes": short_classes,
         "finding_count": dataset.finding_count() + pixel_findings.len(),
         "findings": findings,
-    })
+    });
+    if *dataset.reading_options() != ReadingOptions::default() {
+        summary["reading"] = json!(dataset.reading_options());
+    }
+    summary
 }

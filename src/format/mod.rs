@@ -41,7 +41,7 @@ pub use identify::{FORMATS, identify, is_named_like_any_data, is_named_like_pict
 pub use images::{is_folder_for_illustrations, pattern_for_piece};
 pub use label_choices::LabelChoices;
 pub use opener::{Foreign, Format, Holds, Identity, Opening, SetAside};
-pub use options::{LabelKind, ReadingOptions};
+pub use options::{LabelKind, NumberedClasses, Orientation, ReadingOptions};
 pub use plan::{ClassNames, NamesFile, NamesFolder, PartPlan};
 pub use reader::{Decoded, Details, Place, Reader, RecordBytes, RecordStream};
 pub use scan::{PartInfo, ScanBatch};

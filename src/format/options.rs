@@ -37,6 +37,38 @@ pub struct ReadingOptions {
     /// Raw pixels that state no shape have this one: HxW, HxWxC, or CxHxW for planes
     #[arg(long, value_name = "SHAPE", help_heading = "Reading")]
     pub shape: Option<GivenShape>,
+    /// Read the images of arrays and pixel tables as they are stored, or transposed as EMNIST's are
+    #[arg(long, value_name = "HOW", help_heading = "Reading")]
+    pub orientation: Option<Orientation>,
+    /// Give no sample a split, whatever the names of its files say
+    #[arg(long, help_heading = "Reading")]
+    pub no_splits: bool,
+    /// Give no sample a writer, whatever its files say
+    #[arg(long, help_heading = "Reading")]
+    pub no_writers: bool,
+    /// Keep apart or join the classes of different sets that have the same number and no name
+    #[arg(long, value_name = "HOW", help_heading = "Reading")]
+    pub numbered_classes: Option<NumberedClasses>,
+}
+
+/// How the rows of an array become an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Orientation {
+    /// Each stored row is a row of the image
+    Stored,
+    /// Each stored row is a column of the image
+    Transposed,
+}
+
+/// What a class number means when several sets that use it are opened together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NumberedClasses {
+    /// Each set has classes of its own, named like mnist/3
+    Apart,
+    /// A number is one class in all sets
+    Joined,
 }
 
 impl ReadingOptions {

@@ -2,6 +2,7 @@
 
 use super::given_shape::GivenShape;
 use super::layout::{ChannelOrder, likely_channel_order, square_of};
+use super::options::Orientation;
 use super::scan::Scan;
 use crate::model::{OptionName, Result, Shape, Topic, msg, refuse};
 
@@ -50,10 +51,19 @@ pub fn learn_shape(
     Ok(shape)
 }
 
-/// For EMNIST, which only its name announces. Returns the shape of the upright image.
-pub fn turn_emnist_upright(shape: Shape, scan: &mut Scan) -> Shape {
-    scan.note(msg!("EMNIST stores its images transposed. They are shown and exported upright."));
-    scan.decide(Topic::Orientation, msg!("the word EMNIST in the name of the file"));
+/// Has the images transposed if the user says so, or else if they are EMNIST's, which only its name
+/// announces. Returns the shape of the image as it is shown.
+pub fn orient(shape: Shape, given: Option<Orientation>, is_emnist: bool, scan: &mut Scan) -> Shape {
+    scan.info.can_be_transposed = true;
+    if given.is_some() {
+        scan.decide(Topic::Orientation, msg!("{0}", OptionName::Orientation));
+    } else if is_emnist {
+        scan.note(msg!("EMNIST stores its images transposed. They are shown and exported upright."));
+        scan.decide(Topic::Orientation, msg!("the word EMNIST in the name of the file"));
+    }
+    if !given.map_or(is_emnist, |given| given == Orientation::Transposed) {
+        return shape;
+    }
     scan.info.layout.transposed = !scan.info.layout.transposed;
     shape.transposed()
 }

@@ -25,6 +25,8 @@ const TAG_FINDING_BYTES: u64 = 10;
 /// What a scan learns about a part as a whole.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PartInfo {
+    /// Whether nothing in the file says which way up its images are, so that the user may say it.
+    pub can_be_transposed: bool,
     pub layout: PixelLayout,
     /// What was assumed or changed in order to show the part.
     pub notes: Vec<Message>,

@@ -10,6 +10,7 @@ use super::path_purpose::PathPurpose;
 use super::settings::Appearance;
 use crate::dataset::{Dataset, Mark, Sort, Term};
 use crate::export::Target;
+use crate::format::ReadingOptions;
 use crate::model::{Label, Message, PartId, SampleId};
 
 /// Names a view. Only those that other parts of the window link to need a constant here.
@@ -48,6 +49,8 @@ impl Pick {
 pub enum Action {
     Command(Command),
     Open(Vec<PathBuf>),
+    /// Reads the open data with these options, today and when it is opened again.
+    ReadWith(ReadingOptions),
     AskForPath(PathPurpose),
     /// Copies `text`, and shows `confirmation` in the status bar.
     CopyText {

@@ -71,6 +71,7 @@ commands! {
         OpenTyped t!("Open a path or URL…"), CTRL + L;
         OpenDemo t!("Open the synthetic demo");
         Reopen t!("Open again"), PLAIN + F5;
+        Reading t!("How the files are read…");
         PickClassNames t!("Use a class-name file…");
         Export t!("Export…"), CTRL + E;
         Close t!("Close"), CTRL + W;

@@ -18,6 +18,7 @@ mod names;
 mod native;
 mod panels;
 mod path_purpose;
+mod readings_file;
 mod scene;
 mod settings;
 mod settings_file;

@@ -145,7 +145,7 @@ impl Settings {
     }
 }
 
-fn storable_path(path: &Path) -> Option<String> {
+pub fn storable_path(path: &Path) -> Option<String> {
     match as_url(path) {
         // An address with a password or a query may hold a secret.
         Some(url) if url.contains(['@', '?']) => None,

@@ -82,9 +82,10 @@ impl SettingsFile {
     }
 }
 
-/// Renames it to `settings.damaged-1.json`, or the next number that is free. Returns whether that worked.
-fn set_aside(path: &Path) -> bool {
-    let mut names = (1..1000).map(|number| path.with_file_name(format!("settings.damaged-{number}.json")));
+/// Renames `settings.json` to `settings.damaged-1.json`, or the next number that is free. Returns whether
+/// that worked.
+pub fn set_aside(path: &Path) -> bool {
+    let mut names = (1..1000).map(|number| path.with_extension(format!("damaged-{number}.json")));
     names.find(|name| name.symlink_metadata().is_err()).is_some_and(|name| fs::rename(path, name).is_ok())
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::message::Message;
+use super::message::{Message, msg};
 
 /// What a [`Decision`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +20,24 @@ pub enum Topic {
     Shape,
     /// Whether the images were turned.
     Orientation,
+}
+
+impl Topic {
+    /// Every topic, in the order in which they are shown.
+    pub const ALL: [Self; 6] =
+        [Self::Labels, Self::ClassNames, Self::Split, Self::Writers, Self::Shape, Self::Orientation];
+
+    /// Its heading.
+    pub fn name(self) -> Message {
+        match self {
+            Self::Labels => msg!("Labels"),
+            Self::ClassNames => msg!("Class names"),
+            Self::Split => msg!("Split"),
+            Self::Writers => msg!("Writers"),
+            Self::Shape => msg!("Image shape"),
+            Self::Orientation => msg!("Orientation"),
+        }
+    }
 }
 
 /// Where one thing about a part came from.

@@ -25,6 +25,16 @@ pub enum OptionName {
     Encoding,
     /// The shape of raw pixels.
     Shape,
+    /// Whether the labels of pictures are classes or transcripts.
+    LabelKind,
+    /// Whether the images of arrays are transposed.
+    Orientation,
+    /// Give no sample a split.
+    NoSplits,
+    /// Give no sample a writer.
+    NoWriters,
+    /// Whether the numbered classes of different sets are joined.
+    NumberedClasses,
     /// The filter by class.
     Class,
     /// Export as PNG folders.
@@ -75,6 +85,11 @@ impl OptionName {
             Self::Transcripts => ("label_kind", Some("transcripts")),
             Self::Encoding => ("encoding", None),
             Self::Shape => ("shape", None),
+            Self::LabelKind => ("label_kind", None),
+            Self::Orientation => ("orientation", None),
+            Self::NoSplits => ("no_splits", None),
+            Self::NoWriters => ("no_writers", None),
+            Self::NumberedClasses => ("numbered_classes", None),
             Self::Class => ("class", None),
             Self::ToPng => ("to", Some("png")),
             Self::ToTfrecord => ("to", Some("tfrecord")),

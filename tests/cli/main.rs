@@ -26,6 +26,7 @@ mod numpy_labels;
 mod picture_labels;
 mod pictures;
 mod pixel_csv;
+mod reading;
 mod real_arrays;
 mod real_containers;
 mod real_data;

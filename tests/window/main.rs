@@ -8,6 +8,7 @@ mod browsing;
 mod exporting;
 mod health;
 mod marks;
+mod reading;
 mod real_binary;
 mod support;
 mod translation;

@@ -202,7 +202,7 @@ impl Window {
     }
 }
 
-fn is_in_dialog(node: egui_kittest::kittest::AccessKitNode) -> bool {
+pub fn is_in_dialog(node: egui_kittest::kittest::AccessKitNode) -> bool {
     std::iter::successors(Some(node), |node| node.parent()).any(|node| node.is_dialog() || node.is_modal())
 }
 

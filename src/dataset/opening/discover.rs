@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::account::Account;
 use super::fate::FileUses;
 use super::inventory::Inventory;
+use super::numbered_sets::{self, ExportSources};
 use super::options::OpenOptions;
+use super::overrides;
 use super::{class_names, fetch, names_file};
 use crate::format::{self, FORMATS, Opening, PartPlan, ReadingOptions};
 use crate::model::{Error, Result};
@@ -21,6 +23,7 @@ pub struct Discovery {
     /// In the order in which their files were listed.
     pub plans: Vec<PartPlan>,
     pub account: Account,
+    pub export_sources: ExportSources,
 }
 
 pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -> Result<Discovery> {
@@ -70,7 +73,11 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
     account.settle(&inventories, &FileUses::new(&plans, &name_files, &set_aside, &options.reading));
     account.findings.extend(findings);
     account.notes.extend(notes);
-    Ok(Discovery { sources, plans, account })
+    for plan in &mut plans {
+        overrides::apply_to_plan(plan, &options.reading);
+    }
+    let export_sources = numbered_sets::export_sources(&plans, &listing);
+    Ok(Discovery { sources, plans, account, export_sources })
 }
 
 /// Lets each format group its own files into parts.

@@ -12,8 +12,11 @@ mod grouping;
 mod inventory;
 mod name_hints;
 mod names_file;
+mod numbered_sets;
 mod open;
 mod options;
+mod overrides;
 mod saved_index;
+mod shared_numbers;
 
 pub use options::OpenOptions;

@@ -8,6 +8,7 @@ use super::class_names;
 use super::discover::discover;
 use super::options::OpenOptions;
 use super::saved_index::SavedIndexes;
+use super::{overrides, shared_numbers};
 use crate::dataset::index::Index;
 use crate::dataset::snapshot::Dataset;
 use crate::format::{PartPlan, ScanBatch};
@@ -44,7 +45,8 @@ impl Dataset {
         let plans: Vec<_> = found.plans.into_iter().map(Arc::new).collect();
 
         let mut watched_at: Option<Instant> = None;
-        let outcome = scan_in_order(&plans, options, progress, |plan, batch| {
+        let outcome = scan_in_order(&plans, options, progress, |plan, mut batch| {
+            overrides::apply_to_batch(&mut batch, &options.reading);
             index.append(plan, batch)?;
             if watched_at.is_none_or(|time| time.elapsed() > SNAPSHOT_INTERVAL) {
                 watch(Self::new(index.clone()));
@@ -58,6 +60,8 @@ impl Dataset {
         }
         index.report_if_labels_lack(found.account.possible_labels);
         index.notes.extend(class_names::fit::notes(&index));
+        shared_numbers::settle(&mut index, &found.export_sources);
+        overrides::note_if_idle(&mut index);
         index.is_complete = true;
         Ok(Self::new(index))
     }

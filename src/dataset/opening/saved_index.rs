@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::options::OpenOptions;
-use crate::format::{PartPlan, ScanBatch};
+use crate::format::{PartPlan, ReadingOptions, ScanBatch};
 use crate::model::Result;
 use crate::system::Progress;
 
@@ -33,7 +33,14 @@ pub struct SavedIndexes {
 impl SavedIndexes {
     pub fn new(options: &OpenOptions) -> Self {
         let folder = if options.rescan { None } else { Some(options.cache.join("index")) };
-        Self { folder, options: format!("{:?}", options.reading), has_grown: AtomicBool::new(false) }
+        // These three are applied after the scan, so trying them needs no new one.
+        let for_scan = ReadingOptions {
+            no_splits: false,
+            no_writers: false,
+            numbered_classes: None,
+            ..options.reading.clone()
+        };
+        Self { folder, options: format!("{for_scan:?}"), has_grown: AtomicBool::new(false) }
     }
 
     /// Delivers a part's batches from its saved index, or else from a scan that is then saved.

@@ -54,6 +54,10 @@ impl<'a> NewLabels<'a> {
         if self.dataset.classes().id(&written).is_some() {
             return Some(written);
         }
+        // Beside another set, the 3 of this one is `mnist/3`.
+        if let Some(kept_apart) = line.number.and_then(|number| part.class_kept_apart(number)) {
+            return Some(kept_apart);
+        }
         // The number counts; the class may go by another name today. Classes may also have lost their
         // numbers, or gained them.
         let as_text = Label::from_text(text);

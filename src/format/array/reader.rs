@@ -13,7 +13,7 @@ use super::{image_shape, shift, version_1};
 use crate::format::layout::PixelLayout;
 use crate::format::options::ReadingOptions;
 use crate::format::reader::{Decoded, Reader, RecordBytes, RecordStream, Version1Reading, read_by_position};
-use crate::format::rows_of_pixels::turn_emnist_upright;
+use crate::format::rows_of_pixels::orient;
 use crate::format::scan::{Found, Scan};
 use crate::model::{Entry, Error, FindingKind, Label, Message, OptionName, Result, Shape, Topic, msg};
 use crate::source::{Input, Source};
@@ -76,10 +76,8 @@ impl ArrayReader {
             Label::Number { number: -1, .. } if minus_one_is_class => Label::from_text("-1"),
             label => label,
         };
-        let mut shape = image_shape::learn(&self.header, self.options.shape, input, scan)?;
-        if self.is_emnist {
-            shape = turn_emnist_upright(shape, scan);
-        }
+        let shape = image_shape::learn(&self.header, self.options.shape, input, scan)?;
+        let shape = orient(shape, self.options.orientation, self.is_emnist, scan);
         if self.interleaved.is_some() {
             self.find_interleaved_records(shape, label, input, scan)?;
             self.compare_with_labels(array.as_ref(), scan);

@@ -112,6 +112,7 @@ impl PixelCsv {
             columns,
             second_file,
             given_shape: options.shape,
+            given_orientation: options.orientation,
             is_emnist: name.set.iter().any(|word| word == "emnist"),
             first_images: reader::as_images(&sample),
             holds_bytes: evidence::are_bytes(&sample),

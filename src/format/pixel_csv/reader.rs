@@ -8,6 +8,7 @@ use super::rows::Rows;
 use super::second_file::SecondFile;
 use crate::format::given_shape::GivenShape;
 use crate::format::layout::{Element, NumberKind, PixelLayout, ValueRange, record_changed};
+use crate::format::options::Orientation;
 use crate::format::reader::{Decoded, Reader};
 use crate::format::rows_of_pixels::{self, SAMPLED_ROWS};
 use crate::format::scan::{Found, Scan};
@@ -21,6 +22,7 @@ pub struct TableReader {
     pub columns: Columns,
     pub second_file: Option<SecondFile>,
     pub given_shape: Option<GivenShape>,
+    pub given_orientation: Option<Orientation>,
     pub is_emnist: bool,
     /// The first rows, scaled to bytes.
     pub first_images: Vec<Vec<u8>>,
@@ -79,7 +81,7 @@ impl TableReader {
         }
         let values = self.columns.pixel_count as u64;
         let shape = rows_of_pixels::learn_shape(values, self.given_shape, &self.first_images, scan)?;
-        Ok(if self.is_emnist { rows_of_pixels::turn_emnist_upright(shape, scan) } else { shape })
+        Ok(rows_of_pixels::orient(shape, self.given_orientation, self.is_emnist, scan))
     }
 
     /// Puts the row's pixels in `values`, and returns its label. `None` if a second file lacks it.

@@ -24,6 +24,7 @@ impl App {
         match action {
             Action::Command(command) => self.run(ctx, command, Pick::Only),
             Action::Open(paths) => self.open(ctx, OpenRequest { paths, ..OpenRequest::default() }),
+            Action::ReadWith(reading) => self.read_with(ctx, reading),
             Action::AskForPath(purpose) => self.file_tasks.ask_for_path(purpose),
             Action::CopyText { text, confirmation } => {
                 ctx.copy_text(text);
@@ -79,6 +80,7 @@ impl App {
             Command::OpenFolder => self.file_tasks.ask_for_path(PathPurpose::OpenFolder),
             Command::OpenTyped => self.prompt = Some(Prompt::new(Question::Path(PathPurpose::OpenFiles))),
             Command::OpenDemo => self.open(ctx, OpenRequest::default()),
+            Command::Reading => self.open_reading_sheet(),
             Command::PickClassNames => self.file_tasks.ask_for_path(PathPurpose::ClassNames),
             Command::SaveReview => self.file_tasks.ask_for_path(PathPurpose::SaveReview),
             Command::LoadReview => self.file_tasks.ask_for_path(PathPurpose::LoadReview),
@@ -159,8 +161,14 @@ impl App {
         }
         let (Some(path), Some(workspace)) = (paths.pop(), &self.workspace) else { return };
         let session = &workspace.session;
+        match (&purpose, &mut self.reading_sheet) {
+            (PathPurpose::ClassNames, Some(sheet)) => return sheet.set_class_names(&path),
+            (PathPurpose::LabelList, Some(sheet)) => return sheet.set_label_list(&path),
+            _ => {}
+        }
         match (purpose, &mut self.export) {
             (PathPurpose::ClassNames, _) => {
+                // Only the sheet has choices remembered, because only it has tried them.
                 let mut request = session.request.clone();
                 request.reading.class_names = Some(path);
                 self.open(ctx, request);
@@ -171,7 +179,7 @@ impl App {
             (PathPurpose::SaveImage { image, .. }, _) => self.file_tasks.save_image(image, path),
             (PathPurpose::ExportFolder, Some(export)) => export.set_parent(&path),
             (PathPurpose::LabelMap, Some(export)) => export.set_label_map(&path),
-            // The export dialog was closed while the system's dialog was open.
+            // The dialog that asked was closed while the system's dialog was open.
             _ => {}
         }
     }

@@ -6,9 +6,10 @@ use egui::{Context, ViewportCommand};
 
 use super::leaving::{Destination, Leaving, LeavingStep};
 use crate::format::ReadingOptions;
-use crate::gui::dialogs::{ExportDialog, Prompt, Sheet};
+use crate::gui::dialogs::{ExportDialog, Prompt, ReadingSheet, Sheet};
 use crate::gui::file_tasks::FileTasks;
 use crate::gui::panels::Welcome;
+use crate::gui::readings_file::ReadingsFile;
 use crate::gui::settings::Settings;
 use crate::gui::settings_file::SettingsFile;
 use crate::gui::state::OpenRequest;
@@ -36,13 +37,15 @@ pub struct Launch {
 
 /// The Glyphscope window.
 pub struct App {
-    folders: Folders,
+    pub(super) folders: Folders,
     pub(super) settings: Settings,
     pub(super) settings_file: SettingsFile,
+    pub(super) readings_file: ReadingsFile,
     pub(super) workspace: Option<Workspace>,
     pub(super) welcome: Welcome,
     pub(super) file_tasks: FileTasks,
     pub(super) export: Option<ExportDialog>,
+    pub(super) reading_sheet: Option<ReadingSheet>,
     pub(super) prompt: Option<Prompt>,
     pub(super) sheet: Option<Sheet>,
     /// What the status bar says of the last action, such as "Copied the image".
@@ -65,26 +68,28 @@ impl App {
         ctx.set_theme(settings.appearance);
         ctx.set_zoom_factor(settings.zoom);
 
-        let mut workspace = None;
-        if launch.demo || !launch.paths.is_empty() {
-            let Launch { paths, reading, rescan, .. } = launch;
-            workspace = Some(Workspace::open(ctx, OpenRequest { paths, reading, rescan }, &folders));
-        }
-        Self {
+        let mut app = Self {
+            readings_file: ReadingsFile::load(&folders.data),
             folders,
             settings,
             settings_file,
-            workspace,
+            workspace: None,
             welcome: Welcome::default(),
             file_tasks: FileTasks::new(ctx, launch.system_dialogs),
             export: None,
+            reading_sheet: None,
             prompt: None,
             sheet: None,
             confirmation: None,
             title: String::new(),
             leaving: None,
             status: Status::default(),
+        };
+        if launch.demo || !launch.paths.is_empty() {
+            let Launch { paths, reading, rescan, .. } = launch;
+            app.open_workspace(ctx, OpenRequest { paths, reading, rescan });
         }
+        app
     }
 
     /// Whether any work is going on behind the window in `ctx`.
@@ -99,6 +104,20 @@ impl App {
 
     pub(in crate::gui) fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub(super) fn has_dialog(&self) -> bool {
+        self.export.is_some() || self.reading_sheet.is_some() || self.prompt.is_some() || self.sheet.is_some()
+    }
+
+    /// Options from the command line take the place of all remembered ones.
+    fn open_workspace(&mut self, ctx: &Context, mut request: OpenRequest) {
+        if request.reading == ReadingOptions::default()
+            && let Some(remembered) = self.readings_file.recall(&request.paths)
+        {
+            request.reading = remembered.clone();
+        }
+        self.workspace = Some(Workspace::open(ctx, request, &self.folders));
     }
 
     /// Shows a failure above the view, or in a dialog if there is no view.
@@ -134,10 +153,11 @@ impl App {
     fn close_data(&mut self, ctx: &Context, destination: Destination) {
         self.workspace = None;
         self.export = None;
+        self.reading_sheet = None;
         self.prompt = None;
         self.sheet = None;
         match destination {
-            Destination::Open(request) => self.workspace = Some(Workspace::open(ctx, request, &self.folders)),
+            Destination::Open(request) => self.open_workspace(ctx, request),
             Destination::Welcome => {}
             Destination::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
         }

@@ -30,6 +30,9 @@ impl App {
         for error in task::take_failures(ctx) {
             self.show_failure(&error);
         }
+        if let Err(error) = self.readings_file.poll(ctx) {
+            self.show_failure(&error);
+        }
         self.watch_for_closing(ctx);
         self.limit_zoom(ctx);
         self.remember_window(ctx);
@@ -43,8 +46,7 @@ impl App {
     pub fn draw(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         let mut actions = Vec::new();
-        let has_dialog = self.export.is_some() || self.prompt.is_some() || self.sheet.is_some();
-        if !has_dialog {
+        if !self.has_dialog() {
             self.run_shortcuts(&ctx);
             actions.extend(open_dropped_files(&ctx));
         }
@@ -62,6 +64,7 @@ impl App {
             top_bar.without_data(ui, &mut actions);
             self.welcome.ui(ui, &self.settings, &mut actions);
         }
+        self.show_reading_sheet(ui, &mut actions);
         drop_hint(ui);
 
         for action in actions {
@@ -80,10 +83,14 @@ impl App {
     fn poll_workspace(&mut self, ctx: &Context) {
         let Some(workspace) = &mut self.workspace else { return };
         let was_empty = workspace.session.is_empty();
+        let was_indexing = workspace.session.is_indexing();
         workspace.poll(ctx, &self.settings);
         let session = &workspace.session;
         if was_empty && !session.is_empty() && !session.request.is_demo() {
             self.settings.add_recent(&session.request.paths);
+        }
+        if was_indexing && !session.is_indexing() {
+            self.ask_about_reading_if_needed();
         }
     }
 
@@ -191,6 +198,7 @@ impl eframe::App for App {
 
     fn on_exit(&mut self) {
         self.workspace = None;
+        self.readings_file.finish();
         self.settings_file.finish(&self.settings);
     }
 }

@@ -4,6 +4,7 @@ mod actions;
 mod contents;
 mod frame;
 mod leaving;
+mod reading;
 #[cfg(test)]
 mod tests;
 

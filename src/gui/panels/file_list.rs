@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use egui::{Align, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align, Rect, Response, RichText, Role, ScrollArea, Sense, Sides, Ui, WidgetInfo, vec2};
 
 use crate::dataset::{Dataset, Term};
+use crate::format::ReadingOptions;
 use crate::gui::action::{DataAction, Pick, ViewId};
+use crate::gui::command::Command;
 use crate::gui::language::{say, t};
 use crate::gui::scene::Scene;
 use crate::gui::theme::{self, ROW_HEIGHT, palette};
@@ -37,7 +39,7 @@ pub struct FileList {
 
 impl FileList {
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        ui.label(widgets::small_heading(ui, t!("Files")));
+        heading(ui, scene);
         ui.spacing_mut().item_spacing.y = 0.0;
         let rows = self.rows(scene.dataset());
         let mut list = ScrollArea::vertical().auto_shrink(false);
@@ -125,6 +127,23 @@ impl FileList {
                 self.folded.insert(split);
             }
         }
+    }
+}
+
+/// The link to the reading sheet says whether any choice of the user's is in force.
+fn heading(ui: &mut Ui, scene: &mut Scene) {
+    let is_automatic = scene.session.request.reading == ReadingOptions::default();
+    let text = if is_automatic { t!("How they are read") } else { t!("Read as you chose") };
+    let (_, link) = Sides::new().show(
+        ui,
+        |ui| ui.label(widgets::small_heading(ui, t!("Files"))),
+        |ui| ui.link(RichText::new(text).small()),
+    );
+    if link
+        .on_hover_text(t!("Where labels, splits and writers come from, and which files were passed over"))
+        .clicked()
+    {
+        scene.act(Command::Reading);
     }
 }
 

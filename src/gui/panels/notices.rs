@@ -2,7 +2,7 @@
 
 use egui::{Sides, Ui};
 
-use crate::gui::action::DataAction;
+use crate::gui::action::{Action, DataAction};
 use crate::gui::command::Command;
 use crate::gui::language::{say, t};
 use crate::gui::scene::Scene;
@@ -16,21 +16,34 @@ pub fn ui(ui: &mut Ui, scene: &mut Scene) {
     let session = scene.session;
     if let Some(error) = session.indexing.failure() {
         let text = t!("Indexing stopped early, so samples are missing. {0}", error.message());
-        if notice(ui, text, t!("Open again")) {
-            scene.act(Command::Reopen);
-        }
+        notice(ui, scene, text, [(t!("Open again"), Command::Reopen.into())]);
     }
     for (position, message) in session.notices.iter().enumerate().take(SHOWN_NOTICES) {
-        if notice(ui, say(message), t!("Dismiss")) {
-            scene.act(DataAction::DismissNotice(position));
+        let dismiss = DataAction::DismissNotice(position);
+        // An option that a note about the opening names has its control in the reading sheet.
+        if !message.options().is_empty() && session.dataset().notes().contains(message) {
+            notice(
+                ui,
+                scene,
+                say(message),
+                [(t!("Dismiss"), dismiss.into()), (t!("Choose…"), Command::Reading.into())],
+            );
+        } else {
+            notice(ui, scene, say(message), [(t!("Dismiss"), dismiss.into())]);
         }
     }
 }
 
-/// Returns whether its link was clicked.
-fn notice(ui: &mut Ui, text: String, link: String) -> bool {
+/// `links` stand at its end, last first, each with what it does.
+fn notice(ui: &mut Ui, scene: &mut Scene, text: String, links: impl IntoIterator<Item = (String, Action)>) {
+    let show_links = |ui: &mut Ui| {
+        for (name, action) in links {
+            if ui.link(name).clicked() {
+                scene.act(action);
+            }
+        }
+    };
     widgets::callout(ui, palette(ui).caution_tint, |ui| {
-        let (_, link) = Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(text), |ui| ui.link(link));
-        link.clicked()
-    })
+        Sides::new().shrink_left().wrap().show(ui, |ui| ui.label(text), show_links);
+    });
 }

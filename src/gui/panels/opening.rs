@@ -43,6 +43,9 @@ pub fn ui(ui: &mut Ui, scene: &mut Scene) {
 }
 
 fn ways_out(ui: &mut Ui, scene: &mut Scene) {
+    if widgets::wide_button(ui, Command::Reading.name()).clicked() {
+        scene.act(Command::Reading);
+    }
     ui.columns_const(|columns: &mut [Ui; 3]| {
         for (ui, command) in columns.iter_mut().zip([Command::OpenTyped, Command::Reopen, Command::Close]) {
             if widgets::wide_button(ui, command.name()).clicked() {

@@ -26,6 +26,14 @@ impl OpenRequest {
     pub fn is_demo(&self) -> bool {
         self.paths.is_empty()
     }
+
+    /// Indexes the files, and gives `watch` the dataset as it grows.
+    pub fn open(&self, cache: &Path, progress: &Progress, watch: impl FnMut(Dataset)) -> Result<Dataset> {
+        let options =
+            OpenOptions { cache: cache.to_owned(), rescan: self.rescan, reading: self.reading.clone() };
+        let paths = if self.is_demo() { vec![demo::prepare(cache)?] } else { self.paths.clone() };
+        Dataset::open_watched(&paths, &options, progress, watch)
+    }
 }
 
 pub struct Indexing {
@@ -36,12 +44,8 @@ pub struct Indexing {
 
 impl Indexing {
     pub fn start(ctx: &Context, request: OpenRequest, cache: &Path) -> Self {
-        let options =
-            OpenOptions { cache: cache.to_owned(), rescan: request.rescan, reading: request.reading.clone() };
-        Self::start_with(ctx, move |progress, publish| {
-            let paths = if request.is_demo() { vec![demo::prepare(&options.cache)?] } else { request.paths };
-            Dataset::open_watched(&paths, &options, progress, publish)
-        })
+        let cache = cache.to_owned();
+        Self::start_with(ctx, move |progress, publish| request.open(&cache, progress, publish))
     }
 
     /// Runs `open`, which may publish snapshots before it returns the whole dataset.

@@ -26,7 +26,7 @@ impl Workspace {
             Command::SavePng => self.current().is_some_and(|id| dataset.entry(id).has_pixels()),
             Command::SaveReview => !dataset.marks().is_empty(),
             Command::LoadReview => marking.is_loaded(),
-            Command::Reopen | Command::Close | Command::PickClassNames => true,
+            Command::Reopen | Command::Close | Command::Reading | Command::PickClassNames => true,
             _ => !self.session.is_empty(),
         }
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Ui};
 
-use super::form_controls::path_box;
 use crate::export;
+use crate::gui::dialogs::form_controls::path_box;
 use crate::gui::language::t;
 use crate::gui::path_purpose::PathPurpose;
 use crate::gui::scene::Scene;
@@ -85,7 +85,7 @@ impl OutputFolder {
     pub fn ui(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let before = self.text.clone();
         let (name, hint) = (t!("Output folder"), t!("A new or empty folder"));
-        path_box(ui, scene, &mut self.text, &name, &hint, PathPurpose::ExportFolder);
+        path_box(ui, scene.actions, &mut self.text, &name, &hint, PathPurpose::ExportFolder);
         if self.text != before {
             self.proposal = None;
         }

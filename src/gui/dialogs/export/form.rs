@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use egui::{CollapsingHeader, DragValue, Ui};
 
 use super::folder::OutputFolder;
-use super::form_controls::{path_box, row, segments};
 use crate::dataset::MarkKind;
 use crate::export::{DEFAULT_SHARD_MEGABYTES, Fit, HoldoutBy, Options, Schema, Size, Target};
+use crate::gui::dialogs::form_controls::{path_box, row, segments};
 use crate::gui::language::{control_name, t};
 use crate::gui::path_purpose::PathPurpose;
 use crate::gui::scene::Scene;
@@ -176,7 +176,7 @@ impl ExportForm {
         let name = control_name(OptionName::Labels);
         row(ui, name.clone(), |ui| {
             let hint = t!("A file with one label on each line");
-            path_box(ui, scene, &mut self.label_map, &name, &hint, PathPurpose::LabelMap);
+            path_box(ui, scene.actions, &mut self.label_map, &name, &hint, PathPurpose::LabelMap);
         });
         if self.has_label_map() {
             row(ui, String::new(), |ui| {

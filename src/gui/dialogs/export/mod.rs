@@ -3,7 +3,6 @@
 mod dialog;
 mod folder;
 mod form;
-mod form_controls;
 mod lost_marks;
 mod preview;
 mod result;

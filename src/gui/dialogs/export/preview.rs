@@ -1,6 +1,6 @@
 //! What the dialog's choices would write: counts, size, pixels, and the equal command.
 
-use egui::{Align, Color32, Context, Label, Rect, RichText, Sense, Sides, TextureHandle, Ui, pos2, vec2};
+use egui::{Context, Label, RichText, Sides, TextureHandle, Ui};
 
 use super::form::{ExportForm, SampleChoice};
 use crate::check::Report;
@@ -8,7 +8,7 @@ use crate::dataset::{Dataset, Filter, Marks, Term};
 use crate::export::{self, Options, Plan, Scope};
 use crate::gui::language::{say, t};
 use crate::gui::state::Session;
-use crate::gui::theme::{self, GAP, palette};
+use crate::gui::theme::palette;
 use crate::gui::thumbnails::crisp_texture;
 use crate::gui::widgets;
 use crate::model::{ColumnName, Error, Image, Message, Result, SampleId, SampleSet, printable};
@@ -16,7 +16,6 @@ use crate::model::{ColumnName, Error, Image, Message, Result, SampleId, SampleSe
 const PICTURES: usize = 8;
 /// The pictures come from this many first samples, to spare unpacking every member of a zip.
 const PICTURE_RANGE: usize = 20_000;
-const CAPTION_HEIGHT: f32 = 20.0;
 /// A command that names thousands of classes is copied whole, and shown in part.
 const SHOWN_CHARACTERS: usize = 320;
 
@@ -104,7 +103,7 @@ impl Preview {
     pub fn ui(&self, ui: &mut Ui, session: &Session, form: &ExportForm) {
         if let Ok(summary) = &self.summary {
             widgets::section(ui, t!("As they will be written"));
-            pictures(ui, &summary.pictures);
+            widgets::picture_row(ui, &summary.pictures, PICTURES, f32::INFINITY);
             if summary.is_estimate {
                 ui.weak(t!(
                     "The counts are estimates. The export looks for exact copies, and keeps them on one side."
@@ -163,30 +162,6 @@ fn caption(plan: &Plan, id: SampleId) -> String {
     match plan.label_id(id) {
         Some(label_id) => format!("{label_id}: {label}"),
         None => label.to_string(),
-    }
-}
-
-fn pictures(ui: &mut Ui, pictures: &[(TextureHandle, String)]) {
-    let side = (ui.available_width() + GAP) / PICTURES as f32 - GAP;
-    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), side + CAPTION_HEIGHT), Sense::hover());
-    let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    for (position, (texture, caption)) in pictures.iter().enumerate() {
-        let tile =
-            Rect::from_min_size(area.min + vec2(position as f32 * (side + GAP), 0.0), vec2(side, side));
-        // On the canvas's colour, so that the image's own edges and padding show.
-        ui.painter().rect_filled(tile, theme::TILE_RADIUS, palette(ui).canvas);
-        let size = texture.resolution_vec2();
-        let image = Rect::from_center_size(tile.center(), size * (side - 8.0) / size.max_elem());
-        ui.painter().image(texture.id(), image, whole_texture, Color32::WHITE);
-        let below = Rect::from_min_size(tile.left_bottom(), vec2(side, CAPTION_HEIGHT));
-        widgets::line(
-            ui,
-            below,
-            Align::Center,
-            caption.clone(),
-            theme::text(theme::TEXT - 1.0),
-            palette(ui).text,
-        );
     }
 }
 

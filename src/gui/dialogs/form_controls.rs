@@ -1,11 +1,10 @@
-//! The controls that the export form is made of.
+//! The controls that the forms in dialogs are made of.
 
 use egui::{Align, Layout, Sense, TextWrapMode, Ui, vec2};
 
 use crate::gui::action::Action;
 use crate::gui::language::t;
 use crate::gui::path_purpose::PathPurpose;
-use crate::gui::scene::Scene;
 use crate::gui::theme::{self, CONTROL_HEIGHT, palette};
 use crate::gui::widgets;
 
@@ -14,8 +13,13 @@ const BROWSE_WIDTH: f32 = 96.0;
 
 /// A name, and controls that wrap beside it.
 pub fn row(ui: &mut Ui, name: String, content: impl FnOnce(&mut Ui)) {
+    named_row(ui, name, NAME_WIDTH, content);
+}
+
+/// A [`row`] for a form with longer names.
+pub fn named_row(ui: &mut Ui, name: String, name_width: f32, content: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
-        let (rect, _) = ui.allocate_exact_size(vec2(NAME_WIDTH, CONTROL_HEIGHT), Sense::hover());
+        let (rect, _) = ui.allocate_exact_size(vec2(name_width, CONTROL_HEIGHT), Sense::hover());
         widgets::line(ui, rect, Align::Min, name, theme::text(theme::TEXT), palette(ui).weak);
         let layout = Layout::left_to_right(Align::Center).with_main_wrap(true);
         ui.allocate_ui_with_layout(vec2(ui.available_width(), CONTROL_HEIGHT), layout, |ui| {
@@ -36,14 +40,14 @@ pub fn segments<T: PartialEq>(ui: &mut Ui, value: &mut T, options: impl IntoIter
 
 pub fn path_box(
     ui: &mut Ui,
-    scene: &mut Scene,
+    actions: &mut Vec<Action>,
     path: &mut String,
     name: &str,
     hint: &str,
     purpose: PathPurpose,
 ) {
-    widgets::text_box(ui, path, name, hint, ui.available_width() - BROWSE_WIDTH);
+    widgets::text_box(ui, path, name, hint, ui.available_size_before_wrap().x - BROWSE_WIDTH);
     if ui.add(widgets::button(t!("Browse…"))).accessible_name(purpose.title()).clicked() {
-        scene.act(Action::AskForPath(purpose));
+        actions.push(Action::AskForPath(purpose));
     }
 }
