@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use glyphscope::{Dataset, Finding, OpenOptions, Progress, check};
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::TestCaseResult;
 
 use crate::fixtures::zip;
@@ -17,38 +18,53 @@ use crate::wound::holds;
 use mishaps::{Arrival, strays};
 use sets::SoundSet;
 
+/// How all the sets together reach the user.
+#[derive(Clone, Copy, Debug)]
+enum Delivery {
+    Folder,
+    Zip,
+    CutZip(Index),
+}
+
+impl Delivery {
+    fn any() -> impl Strategy<Value = Self> {
+        prop_oneof![2 => Just(Self::Folder), 1 => Just(Self::Zip), 1 => any::<Index>().prop_map(Self::CutZip)]
+    }
+}
+
 #[test]
 fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
-    let cases = (prop::collection::vec(Arrival::any(), 1..=4), any::<bool>(), any::<bool>());
-    holds("a folder of sets", cases, |(arrivals, has_strays, is_zipped)| {
+    let cases = (prop::collection::vec(Arrival::any(), 1..=4), any::<bool>(), Delivery::any());
+    holds("a folder of sets", cases, |(arrivals, has_strays, delivery)| {
         let home = tempfile::tempdir().unwrap();
         let sets: Vec<SoundSet> =
             arrivals.iter().enumerate().map(|(seed, arrival)| arrival.set(seed)).collect();
         let strays = if has_strays { strays() } else { Vec::new() };
-        let root = if is_zipped {
-            write_zip(home.path(), &sets, &strays)
-        } else {
-            write_folder(home.path(), &arrivals, &sets, &strays)
+        let root = match delivery {
+            Delivery::Folder => write_folder(home.path(), &arrivals, &sets, &strays),
+            Delivery::Zip => write_zip(home.path(), &sets, &strays, None),
+            Delivery::CutZip(at) => write_zip(home.path(), &sets, &strays, Some(at)),
         };
+        let is_damaged =
+            |arrival: &Arrival| arrival.damage.is_some() || matches!(delivery, Delivery::CutZip(_));
         let (arrived, errors) = read(&root, home.path());
 
         for (seed, (arrival, set)) in arrivals.iter().zip(&sets).enumerate() {
             let folder = root.join(arrival.folder(seed));
             let is_covered = errors.iter().any(|error| error.path.starts_with(&folder) || error.path == root);
-            check_set(arrival, set, &arrived, is_covered)?;
+            check_set(arrival, set, &arrived, is_covered && is_damaged(arrival))?;
         }
         for sample in &arrived {
             let is_known = sets.iter().flat_map(|set| &set.samples).any(|own| own.pixels == sample.pixels);
             prop_assert!(is_known, "a sample labelled {:?} was invented", sample.label);
         }
-        let is_all_sound = arrivals.iter().all(|arrival| arrival.damage.is_none());
+        let is_all_sound = !arrivals.iter().any(is_damaged);
         prop_assert!(!is_all_sound || errors.is_empty(), "{:?}", errors[0].to_string());
         Ok(())
     });
 }
 
-fn check_set(arrival: &Arrival, set: &SoundSet, arrived: &[Sample], is_covered: bool) -> TestCaseResult {
-    let is_excused = is_covered && arrival.damage.is_some();
+fn check_set(arrival: &Arrival, set: &SoundSet, arrived: &[Sample], is_excused: bool) -> TestCaseResult {
     for (index, own) in set.samples.iter().enumerate() {
         let copies: Vec<_> = arrived.iter().filter(|sample| sample.pixels == own.pixels).collect();
         match copies[..] {
@@ -62,11 +78,15 @@ fn check_set(arrival: &Arrival, set: &SoundSet, arrived: &[Sample], is_covered: 
     Ok(())
 }
 
-fn write_zip(home: &Path, sets: &[SoundSet], strays: &[(String, Vec<u8>)]) -> PathBuf {
+fn write_zip(home: &Path, sets: &[SoundSet], strays: &[(String, Vec<u8>)], cut: Option<Index>) -> PathBuf {
     let files = sets.iter().flat_map(|set| &set.files).chain(strays);
     let members: Vec<(&str, &[u8])> = files.map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect();
     let path = home.join("sets.zip");
-    fs::write(&path, zip(&members)).unwrap();
+    let mut bytes = zip(&members);
+    if let Some(at) = cut {
+        bytes.truncate(at.index(bytes.len()));
+    }
+    fs::write(&path, bytes).unwrap();
     path
 }
 
