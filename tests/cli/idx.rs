@@ -83,7 +83,11 @@ fn every_rank_gives_its_shape() {
 #[test]
 fn colour_under_a_grey_header_is_found_by_its_size() {
     for channels in [3, 4] {
-        let stored = noise(0, 2 * 100 * channels);
+        let mut stored = noise(0, 2 * 100 * channels);
+        // Transparent pixels would be laid on paper.
+        for pixel in stored.chunks_mut(channels) {
+            pixel[3..].fill(u8::MAX);
+        }
         let file = idx(0x08, &[2, 10, 10], &stored);
         for packed in [gzip(&file), xz(&file), file] {
             let sandbox = Sandbox::with(IMAGES, packed);

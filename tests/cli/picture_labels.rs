@@ -29,6 +29,13 @@ fn list_with(sandbox: &Sandbox, options: &[&str]) -> Outcome {
 }
 
 #[test]
+fn a_padded_number_among_words_keeps_its_zeros() {
+    let list = "1.png\t007\n2.png\t007\n3.png\tBond\n4.png\tBond\n";
+    let sandbox = set(&["1.png", "2.png", "3.png", "4.png"], &[("gt.txt", list)]);
+    assert_column(&sandbox, "label", &["007", "007", "Bond", "Bond"]);
+}
+
+#[test]
 fn two_folders_never_become_one_class() {
     for folders in [
         &["2019_cat", "2019_dog", "2020_cat"][..],

@@ -39,7 +39,7 @@ fn a_grey_image_stays_with_its_rgb_copy() {
         for (name, image) in [("grey", image::DynamicImage::from(grey)), ("rgb", rgb.into())] {
             let mut file = std::io::Cursor::new(Vec::new());
             image.write_to(&mut file, image::ImageFormat::Png).unwrap();
-            sandbox.write(&format!("in/{}/{name}{seed}.png", ["a", "b"][seed % 2]), file.into_inner());
+            sandbox.write(format!("in/{}/{name}{seed}.png", ["a", "b"][seed % 2]), file.into_inner());
         }
     }
     with_each_seed(&sandbox, "--holdout 0.4 --by class --grey", |out| {

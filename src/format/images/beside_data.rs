@@ -1,6 +1,6 @@
 //! Whether the pictures that lie beside files of many samples are samples too, or only plots.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::collection::{Collection, Origin};
@@ -43,9 +43,16 @@ fn holds_samples(collection: &Collection, set: usize, opening: &mut Opening) -> 
     let is_labelled_one_by_one = pictures().any(|picture| {
         matches!(picture.label, Some((_, Origin::Pattern | Origin::List(_) | Origin::TextFile(_))))
     });
-    let classes = folders().filter(|folder| !folder.is_exported).filter_map(|folder| folder.class.first());
-    let classes: BTreeSet<_> = classes.filter(|name| !is_folder_for_illustrations(name)).collect();
-    if is_labelled_one_by_one || count > FEW_PICTURES && classes.len() > 1 {
+    let mut class_sizes: BTreeMap<&String, usize> = BTreeMap::new();
+    for folder in folders().filter(|folder| !folder.is_exported) {
+        if let Some(class) = folder.class.first().filter(|name| !is_folder_for_illustrations(name)) {
+            *class_sizes.entry(class).or_default() += folder.pictures.len();
+        }
+    }
+    // A logo in one folder and a banner in another are no classes.
+    let smallest_class = if count > FEW_PICTURES { 1 } else { 2 };
+    let class_count = class_sizes.values().filter(|&&size| size >= smallest_class).count();
+    if is_labelled_one_by_one || class_count > 1 {
         set_statistics_aside(opening, is_beside);
         return true;
     }

@@ -71,10 +71,11 @@ impl Labeller {
 /// The class for each text. `007` is the number 7, unless `7` is there too: then it is a name.
 fn classes_of(texts: &FxHashSet<&str>, has_class_folders: bool) -> FxHashMap<String, Label> {
     // In a list of letters and digits, a digit is a character too, and no class number.
-    let are_characters = !has_class_folders
-        && texts.iter().all(|text| only_character(text).is_some())
-        && texts.iter().any(|text| as_number(text).is_none());
+    let is_list_of_texts = !has_class_folders && texts.iter().any(|text| as_number(text).is_none());
+    let are_characters = is_list_of_texts && texts.iter().all(|text| only_character(text).is_some());
     let meaning = |text: &str| match (as_number(text), as_code_point(text)) {
+        // In a list of words, `007` and `2.0` are words too.
+        (Some(number), _) if is_list_of_texts && number.to_string() != text => Label::from_text(text),
         (Some(number), _) if !are_characters => Label::number(number),
         (_, Some(character)) => Label::from_text(&character.to_string()),
         _ => Label::from_text(text),

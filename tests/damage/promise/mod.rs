@@ -52,7 +52,7 @@ fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
         for (seed, (arrival, set)) in arrivals.iter().zip(&sets).enumerate() {
             let folder = root.join(arrival.folder(seed));
             let is_covered = errors.iter().any(|error| error.path.starts_with(&folder) || error.path == root);
-            check_set(arrival, set, &arrived, is_covered && is_damaged(arrival))?;
+            check_set(&arrival.folder(seed), set, &arrived, is_covered && is_damaged(arrival))?;
         }
         for sample in &arrived {
             let is_known = sets.iter().flat_map(|set| &set.samples).any(|own| own.pixels == sample.pixels);
@@ -64,15 +64,19 @@ fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
     });
 }
 
-fn check_set(arrival: &Arrival, set: &SoundSet, arrived: &[Sample], is_excused: bool) -> TestCaseResult {
+fn check_set(folder: &str, set: &SoundSet, arrived: &[Sample], is_excused: bool) -> TestCaseResult {
     for (index, own) in set.samples.iter().enumerate() {
         let copies: Vec<_> = arrived.iter().filter(|sample| sample.pixels == own.pixels).collect();
         match copies[..] {
-            [] => prop_assert!(is_excused, "sample {index} of {:?} is lost", arrival.kind),
+            [] => prop_assert!(is_excused, "sample {index} of {folder} is lost"),
             // Damage may cost a sample its label, and must never give it another.
             [sample] if is_excused && sample.label.is_empty() => {}
-            [sample] => prop_assert_eq!((&sample.label, sample.width), (&own.label, own.width)),
-            _ => prop_assert!(false, "sample {index} of {:?} came twice", arrival.kind),
+            [sample] => {
+                // Class folders of two sets are told apart by the path above them.
+                let in_set = sample.label.strip_prefix(&format!("{folder}/")).unwrap_or(&sample.label);
+                prop_assert_eq!((in_set, sample.width), (own.label.as_str(), own.width));
+            }
+            _ => prop_assert!(false, "sample {index} of {folder} came twice"),
         }
     }
     Ok(())
