@@ -88,7 +88,7 @@ const ZIP_SUFFIXES: &[(&[&str], (&str, Kind))] = &[
 /// The usual suffixes of the formats above that hold many samples or labels.
 const DATA_SUFFIXES: &[&str] = &[
     "tar", "tgz", "7z", "zst", "bz2", "h5", "hdf5", "mat", "arrow", "parquet", "mdb", "pkl", "pickle", "pt",
-    "rec", "sqlite", "xls", "xlsx", "npz",
+    "rec", "sqlite", "xls", "xlsx", "npy", "npz",
 ];
 
 /// Whether a lower-case name promises samples or labels in one of these formats.

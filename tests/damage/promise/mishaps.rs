@@ -10,7 +10,7 @@ use crate::packed::Packing;
 /// One set as it arrives.
 #[derive(Clone, Debug)]
 pub struct Arrival {
-    kind: Kind,
+    pub kind: Kind,
     folder: &'static str,
     name: Name,
     packing: Option<Packing>,

@@ -16,7 +16,7 @@ use crate::fixtures::zip;
 use crate::reading::Sample;
 use crate::wound::holds;
 use mishaps::{Arrival, strays};
-use sets::SoundSet;
+use sets::{Kind, SoundSet};
 
 /// How all the sets together reach the user.
 #[derive(Clone, Copy, Debug)]
@@ -45,20 +45,25 @@ fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
             Delivery::Zip => write_zip(home.path(), &sets, &strays, None),
             Delivery::CutZip(at) => write_zip(home.path(), &sets, &strays, Some(at)),
         };
-        let is_damaged =
-            |arrival: &Arrival| arrival.damage.is_some() || matches!(delivery, Delivery::CutZip(_));
+        // A list speaks for all pictures that are opened with it, and reports those that it lacks.
+        let has_list = arrivals.iter().any(|arrival| arrival.kind == Kind::PicturesWithList);
+        let may_have_findings = |arrival: &Arrival| {
+            arrival.damage.is_some()
+                || matches!(delivery, Delivery::CutZip(_))
+                || has_list && arrival.kind == Kind::ClassFolders
+        };
         let (arrived, errors) = read(&root, home.path());
 
         for (seed, (arrival, set)) in arrivals.iter().zip(&sets).enumerate() {
             let folder = root.join(arrival.folder(seed));
             let is_covered = errors.iter().any(|error| error.path.starts_with(&folder) || error.path == root);
-            check_set(&arrival.folder(seed), set, &arrived, is_covered && is_damaged(arrival))?;
+            check_set(&arrival.folder(seed), set, &arrived, is_covered && may_have_findings(arrival))?;
         }
         for sample in &arrived {
             let is_known = sets.iter().flat_map(|set| &set.samples).any(|own| own.pixels == sample.pixels);
             prop_assert!(is_known, "a sample labelled {:?} was invented", sample.label);
         }
-        let is_all_sound = !arrivals.iter().any(is_damaged);
+        let is_all_sound = !arrivals.iter().any(may_have_findings);
         prop_assert!(!is_all_sound || errors.is_empty(), "{:?}", errors[0].to_string());
         Ok(())
     });
