@@ -30,6 +30,16 @@ fn numbered_classes_of_different_sets_are_kept_apart_unless_they_are_joined() {
 }
 
 #[test]
+fn folders_that_were_taken_for_halves_of_one_set_can_be_kept_apart() {
+    let sandbox = Sandbox::new();
+    write_pair(&sandbox, "mnist/train", 1);
+    write_pair(&sandbox, "kannada/test", 2);
+    sandbox.run(&["info", "mnist", "kannada"]).exits(0).says("splits of one set").prints("in 2 classes");
+    let apart = labels(&sandbox, &["mnist", "kannada", "--numbered-classes", "apart"]);
+    assert_eq!(apart, "mnist/3 mnist/4 kannada/3 kannada/4");
+}
+
+#[test]
 fn two_sets_in_one_folder_are_named_after_their_files() {
     let sandbox = Sandbox::new();
     write_pair(&sandbox, "all/arabic-train", 1);

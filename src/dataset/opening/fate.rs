@@ -135,6 +135,7 @@ pub fn of_foreign(
     let fate = match foreign.holds {
         Holds::Unreadable => Fate::Lost,
         Holds::FailedDownload | Holds::NoData | Holds::Unknown if is_expected => Fate::Lost,
+        Holds::FailedDownload if name.has_split() && name.plain.ends_with(".csv") => Fate::Lost,
         // An empty list is often meant. A web page in place of a list never is.
         Holds::FailedDownload if format::is_named_like_list(&name.plain) && file.stored_size() > 2 => {
             Fate::Lost

@@ -65,8 +65,15 @@ pub fn bare_number(label: &Label) -> Option<i64> {
     }
 }
 
+/// What to do with `a/train-images…` and `b/t10k-images…`, which may be two halves of one set.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Halves {
+    Joined,
+    Apart,
+}
+
 /// Gives nothing, and takes no pass over the samples, where the names show only one set.
-pub fn find(index: &Index, exports: &ExportSources) -> Vec<NumberedSet> {
+pub fn find(index: &Index, exports: &ExportSources, halves: Halves) -> Vec<NumberedSet> {
     let mut by_name = by_name(index);
     if by_name.len() < 2 {
         return Vec::new();
@@ -86,7 +93,8 @@ pub fn find(index: &Index, exports: &ExportSources) -> Vec<NumberedSet> {
                 .iter()
                 .position(|other| sources_of(other) == Some(sources))
                 .or_else(|| only_set_among(sources, &sets, index)),
-            None => sets.iter().position(|other| other.is_other_split_of(&set)),
+            None if halves == Halves::Joined => sets.iter().position(|other| other.is_other_split_of(&set)),
+            None => None,
         };
         match same {
             Some(position) => sets[position].take_in(set),
@@ -131,7 +139,6 @@ fn only_set_among(sources: &[PathBuf], sets: &[NumberedSet], index: &Index) -> O
 }
 
 impl NumberedSet {
-    /// `a/train-images…` and `b/t10k-images…` are two halves of one set, though their folders differ.
     fn is_other_split_of(&self, other: &Self) -> bool {
         let all_have_splits = !self.splits.contains(&None) && !other.splits.contains(&None);
         self.key.file_words == other.key.file_words

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::numbered_sets::{self, ExportSources, NumberedSet, bare_number};
+use super::numbered_sets::{self, ExportSources, Halves, NumberedSet, bare_number};
 use crate::dataset::classes::Classes;
 use crate::dataset::index::Index;
 use crate::dataset::set_key::distinct_names;
@@ -14,14 +14,13 @@ use crate::format::NumberedClasses;
 use crate::model::{ClassId, Decision, OptionName, Topic, msg, some_of};
 
 pub fn settle(index: &mut Index, exports: &ExportSources) {
-    let sets = sharing_a_number(numbered_sets::find(index, exports));
-    let Some(&example) = sets.first().and_then(|set| set.numbers.first()) else { return };
-    let names = distinct_names(&sets.iter().map(|set| &set.place).collect::<Vec<_>>());
+    let sets = sharing_a_number(numbered_sets::find(index, exports, Halves::Joined));
+    let Some(&example) = sets.first().and_then(|set| set.numbers.first()) else {
+        return settle_halves(index, exports);
+    };
+    let names = names_of(&sets);
     if index.reading.numbered_classes != Some(NumberedClasses::Joined) {
-        for (set, name) in sets.iter().zip(&names) {
-            name_after_set(index, set, name);
-        }
-        rename_classes(index);
+        keep_apart(index, &sets);
     }
     if index.reading.numbered_classes.is_none() {
         index.notes.push(msg!(
@@ -32,6 +31,34 @@ pub fn settle(index: &mut Index, exports: &ExportSources) {
         ));
     }
     index.sets_sharing_numbers = names;
+}
+
+/// Folders that each hold other splits are more likely one set, so they stay joined unless the user says no.
+fn settle_halves(index: &mut Index, exports: &ExportSources) {
+    let halves = sharing_a_number(numbered_sets::find(index, exports, Halves::Apart));
+    if halves.is_empty() {
+        return;
+    }
+    match index.reading.numbered_classes {
+        Some(NumberedClasses::Apart) => keep_apart(index, &halves),
+        Some(NumberedClasses::Joined) => {}
+        None => index.notes.push(msg!(
+            "These are taken for splits of one set, so a class number means the same in each: {0}. If it does not, keep them apart with {1}.",
+            some_of(&names_of(&halves)),
+            OptionName::NumberedClasses
+        )),
+    }
+}
+
+fn names_of(sets: &[NumberedSet]) -> Vec<String> {
+    distinct_names(&sets.iter().map(|set| &set.place).collect::<Vec<_>>())
+}
+
+fn keep_apart(index: &mut Index, sets: &[NumberedSet]) {
+    for (set, name) in sets.iter().zip(names_of(sets)) {
+        name_after_set(index, set, &name);
+    }
+    rename_classes(index);
 }
 
 fn sharing_a_number(mut sets: Vec<NumberedSet>) -> Vec<NumberedSet> {

@@ -42,9 +42,7 @@ impl ReadingRows<'_> {
     pub fn ui(&mut self, ui: &mut Ui) {
         self.numbered_classes(ui);
         self.labels(ui);
-        self.label_list(ui);
-        self.label_column(ui);
-        self.label_pattern(ui);
+        self.sources_of_labels(ui);
         self.class_names(ui);
         self.split_and_writers(ui);
         self.shape(ui);
@@ -78,13 +76,15 @@ impl ReadingRows<'_> {
 
     fn numbered_classes(&mut self, ui: &mut Ui) {
         let choice = self.form.picked.numbered_classes;
-        if self.account.dataset.sets_sharing_numbers().is_empty() && choice.is_none() {
+        if !self.shows(OptionName::NumberedClasses, choice.is_some()) {
             return;
         }
+        let has_different_sets = !self.account.dataset.sets_sharing_numbers().is_empty();
+        let automatic = if has_different_sets { NumberedClasses::Apart } else { NumberedClasses::Joined };
         option_row(ui, OptionName::NumberedClasses, |ui| {
             let ways = [(NumberedClasses::Apart, t!("Keep apart")), (NumberedClasses::Joined, t!("Join"))];
             for (way, name) in ways {
-                if widgets::segment(ui, choice.unwrap_or(NumberedClasses::Apart) == way, name).clicked() {
+                if widgets::segment(ui, choice.unwrap_or(automatic) == way, name).clicked() {
                     self.form.picked.numbered_classes = Some(way);
                 }
             }
@@ -104,6 +104,26 @@ impl ReadingRows<'_> {
                 widgets::prefixed_dropdown(ui, &prefix, &mut rows.form.picked.label_kind, &kinds);
             }
         });
+    }
+
+    /// Labels come from a list or from a pattern, so a click for one takes the other away.
+    fn sources_of_labels(&mut self, ui: &mut Ui) {
+        let list_before = (self.form.label_file.clone(), self.form.label_column.clone());
+        let piece_before = self.form.chosen_piece.clone();
+        self.label_list(ui);
+        self.label_column(ui);
+        self.label_pattern(ui);
+
+        let form = &mut *self.form;
+        if form.chosen_piece.is_empty() {
+            return;
+        }
+        if form.chosen_piece != piece_before {
+            form.label_file.clear();
+            form.label_column.clear();
+        } else if (&form.label_file, &form.label_column) != (&list_before.0, &list_before.1) {
+            form.label_pattern.clear();
+        }
     }
 
     fn label_list(&mut self, ui: &mut Ui) {
