@@ -135,11 +135,7 @@ pub fn of_foreign(
     let fate = match foreign.holds {
         Holds::Unreadable => Fate::Lost,
         Holds::FailedDownload | Holds::NoData | Holds::Unknown if is_expected => Fate::Lost,
-        Holds::FailedDownload if name.has_split() && name.plain.ends_with(".csv") => Fate::Lost,
-        // An empty list is often meant. A web page in place of a list never is.
-        Holds::FailedDownload if format::is_named_like_list(&name.plain) && file.stored_size() > 2 => {
-            Fate::Lost
-        }
+        Holds::FailedDownload if is_missed_list(file, &name) => Fate::Lost,
         Holds::Unknown
             if name.has_split() || name.suggests_labels() || file.stored_size() >= LARGE_FILE_BYTES =>
         {
@@ -175,6 +171,13 @@ fn is_model_or_media(foreign: &Foreign, name: &NameHints, uses: &FileUses) -> bo
         _ => format::is_named_like_any_data(&name.plain) && !name.may_be_model(),
     };
     !is_data && (name.is_model_or_media() || uses.has_parts && name.is_probable_model())
+}
+
+/// An empty `val.txt` is often meant. An empty `gt.txt` or `train.csv` is not, and nor is a web page.
+fn is_missed_list(file: &Source, name: &NameHints) -> bool {
+    let is_empty = file.stored_size() <= 2;
+    let promises_rows = name.suggests_labels() || name.has_split() && name.plain.ends_with(".csv");
+    format::is_named_like_list(&name.plain) && (!is_empty || promises_rows)
 }
 
 /// `notes.tar` is an archive, and `review.gnt` should be a GNT file. `lock.mdb` holds nothing.

@@ -54,6 +54,11 @@ impl Head {
                 head.header = row;
             }
         }
+        // If the file is cut in its first row, only the header knows how long a row is.
+        if let [only_row] = &mut head.sample[..] {
+            let headings = head.header.iter().filter(|heading| !heading.is_empty()).count();
+            only_row.resize(headings.max(usual), "0".to_owned());
+        }
         // R gives its index no cell in the header.
         if !head.header.is_empty() && head.header.len() + 1 == usual && !head.sample[0][usual - 1].is_empty()
         {

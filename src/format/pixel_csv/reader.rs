@@ -48,7 +48,12 @@ impl TableReader {
         let (mut rows, mut values, mut range) = (self.rows, Vec::new(), ValueRange::EMPTY);
         let mut unlisted = 0u32;
         while let Some(row) = rows.next(input) {
+            let is_last = input.ends_by(row.range.end);
             let found = match row.text.and_then(|text| self.read_row(&text, scan.records(), &mut values)) {
+                // A stream may be cut inside the last number, so that 179 reads as 1.
+                Ok(_) if is_last && let Err(fault) = input.finish() => {
+                    Found::Broken(FindingKind::Truncated, fault.message())
+                }
                 Ok(label) => {
                     if !self.holds_bytes {
                         range = range.including(values.iter().copied());
@@ -56,7 +61,7 @@ impl TableReader {
                     unlisted += u32::from(label.is_none());
                     Found::Image(shape, label.unwrap_or(Label::Absent))
                 }
-                Err(why) if input.ends_by(row.range.end) && values.len() < shape.values() => {
+                Err(why) if is_last && values.len() < shape.values() => {
                     Found::Broken(FindingKind::Truncated, why)
                 }
                 Err(why) => Found::unreadable(why),

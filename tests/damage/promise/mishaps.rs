@@ -90,7 +90,11 @@ impl Arrival {
         if let Some((damage, file)) = self.damage {
             let (name, bytes) = file.get_mut(&mut set.files);
             let has_checksum = packing.is_some() || name.ends_with(".png") || self.kind == Kind::Npz;
-            damage.apply(bytes, has_checksum);
+            // Plain text that is cut looks like a shorter text.
+            let is_plain_text = !has_checksum && bytes.is_ascii();
+            if !is_plain_text || matches!(damage, Damage::Emptied | Damage::ErrorPage) {
+                damage.apply(bytes, has_checksum);
+            }
         }
         set
     }

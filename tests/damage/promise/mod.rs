@@ -16,7 +16,7 @@ use crate::fixtures::zip;
 use crate::reading::Sample;
 use crate::wound::holds;
 use mishaps::{Arrival, strays};
-use sets::{Kind, SoundSet};
+use sets::SoundSet;
 
 /// How all the sets together reach the user.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,12 @@ impl Delivery {
 
 #[test]
 fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
-    let cases = (prop::collection::vec(Arrival::any(), 1..=4), any::<bool>(), Delivery::any());
+    // All pictures in a folder are one set, so two sets of them would change each other's labels.
+    let arrivals = prop::collection::vec(Arrival::any(), 1..=4)
+        .prop_filter("one set of pictures", |arrivals| {
+            arrivals.iter().filter(|arrival| arrival.kind.is_pictures()).count() <= 1
+        });
+    let cases = (arrivals, any::<bool>(), Delivery::any());
     holds("a folder of sets", cases, |(arrivals, has_strays, delivery)| {
         let home = tempfile::tempdir().unwrap();
         let sets: Vec<SoundSet> =
@@ -45,25 +50,20 @@ fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
             Delivery::Zip => write_zip(home.path(), &sets, &strays, None),
             Delivery::CutZip(at) => write_zip(home.path(), &sets, &strays, Some(at)),
         };
-        // A list speaks for all pictures that are opened with it, and reports those that it lacks.
-        let has_list = arrivals.iter().any(|arrival| arrival.kind == Kind::PicturesWithList);
-        let may_have_findings = |arrival: &Arrival| {
-            arrival.damage.is_some()
-                || matches!(delivery, Delivery::CutZip(_))
-                || has_list && arrival.kind == Kind::ClassFolders
-        };
+        let is_damaged =
+            |arrival: &Arrival| arrival.damage.is_some() || matches!(delivery, Delivery::CutZip(_));
         let (arrived, errors) = read(&root, home.path());
 
         for (seed, (arrival, set)) in arrivals.iter().zip(&sets).enumerate() {
             let folder = root.join(arrival.folder(seed));
             let is_covered = errors.iter().any(|error| error.path.starts_with(&folder) || error.path == root);
-            check_set(&arrival.folder(seed), set, &arrived, is_covered && may_have_findings(arrival))?;
+            check_set(&arrival.folder(seed), set, &arrived, is_covered && is_damaged(arrival))?;
         }
         for sample in &arrived {
             let is_known = sets.iter().flat_map(|set| &set.samples).any(|own| own.pixels == sample.pixels);
             prop_assert!(is_known, "a sample labelled {:?} was invented", sample.label);
         }
-        let is_all_sound = !arrivals.iter().any(may_have_findings);
+        let is_all_sound = !arrivals.iter().any(is_damaged);
         prop_assert!(!is_all_sound || errors.is_empty(), "{:?}", errors[0].to_string());
         Ok(())
     });
@@ -76,11 +76,7 @@ fn check_set(folder: &str, set: &SoundSet, arrived: &[Sample], is_excused: bool)
             [] => prop_assert!(is_excused, "sample {index} of {folder} is lost"),
             // Damage may cost a sample its label, and must never give it another.
             [sample] if is_excused && sample.label.is_empty() => {}
-            [sample] => {
-                // Class folders of two sets are told apart by the path above them.
-                let in_set = sample.label.strip_prefix(&format!("{folder}/")).unwrap_or(&sample.label);
-                prop_assert_eq!((in_set, sample.width), (own.label.as_str(), own.width));
-            }
+            [sample] => prop_assert_eq!((&sample.label, sample.width), (&own.label, own.width)),
             _ => prop_assert!(false, "sample {index} of {folder} came twice"),
         }
     }
