@@ -44,7 +44,7 @@ fn settle_halves(index: &mut Index, exports: &ExportSources) {
         Some(NumberedClasses::Joined) => {}
         None => index.notes.push(msg!(
             "These are taken for splits of one set, so a class number means the same in each: {0}. If it does not, keep them apart with {1}.",
-            some_of(&names_of(&halves)),
+            some_of(names_of(&halves)),
             OptionName::NumberedClasses
         )),
     }

@@ -40,7 +40,11 @@ fn each_sample_arrives_or_is_covered_by_a_finding_and_nothing_else_arrives() {
             arrivals.iter().filter(|arrival| arrival.kind.is_pictures()).count() <= 1
         });
     let cases = (arrivals, any::<bool>(), Delivery::any());
-    holds("a folder of sets", cases, |(arrivals, has_strays, delivery)| {
+    holds("a folder of sets", cases, |(mut arrivals, has_strays, delivery)| {
+        if let Delivery::CutZip(_) = delivery {
+            // The cut could take away the checksum that shows other damage.
+            arrivals.iter_mut().for_each(|arrival| arrival.damage = None);
+        }
         let home = tempfile::tempdir().unwrap();
         let sets: Vec<SoundSet> =
             arrivals.iter().enumerate().map(|(seed, arrival)| arrival.set(seed)).collect();
