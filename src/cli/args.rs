@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::export;
+use crate::format::ReadingOptions;
 use crate::model::Split;
 
 const EXIT_STATUS: &str =
@@ -15,13 +16,13 @@ const EXIT_STATUS: &str =
 #[command(name = "glyphscope", version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, after_help = EXIT_STATUS)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
     #[command(flatten)]
     pub open: OpenArgs,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Count samples, classes and files, and report the damage that indexing finds
     Info {
         #[command(flatten)]
@@ -75,6 +76,9 @@ pub struct ExportArgs {
     /// Apply the rejections and new labels of a review file, or of a folder of them
     #[arg(long, value_name = "FILE")]
     pub review: Option<PathBuf>,
+    /// Export even if some marks of the review cannot be read, or find no sample
+    #[arg(long, requires = "review")]
+    pub skip_lost_marks: bool,
     #[command(flatten)]
     pub filter: FilterArgs,
     #[command(flatten)]
@@ -91,12 +95,12 @@ pub struct OpenArgs {
     /// Use the built-in synthetic demo set
     #[arg(long, conflicts_with = "paths")]
     pub demo: bool,
-    /// Name numbered classes from this file, not from one beside the data
-    #[arg(long, value_name = "FILE")]
-    pub class_names: Option<PathBuf>,
     /// Scan every file afresh, and neither use nor write saved indexes
     #[arg(long)]
     pub rescan: bool,
+    /// How to read them.
+    #[command(flatten)]
+    pub reading: ReadingOptions,
 }
 
 #[derive(Args)]

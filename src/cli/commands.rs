@@ -11,7 +11,8 @@ use super::terminal::{say, with_bar};
 use super::text;
 use crate::check::{self, Report};
 use crate::dataset::{Dataset, Marks, OpenOptions, Review};
-use crate::model::{ColumnName, Error, Finding, Result, SampleId, msg, refuse, some_of};
+use crate::format::Details;
+use crate::model::{ColumnName, EntryKind, Error, Finding, OptionName, Result, msg, refuse, some_of};
 use crate::system::Progress;
 use crate::{demo, export, similar};
 
@@ -69,38 +70,13 @@ impl<W: Write> Commands<W> {
     pub fn list(&mut self, open: &OpenArgs, flags: &FilterArgs, json: bool) -> Result<(), Failure> {
         let dataset = self.open(open)?;
         let mut ids = filter_for(&dataset, flags)?.entries(&dataset)?.to_vec();
-        ids.retain(|&id| !dataset.entry(id).is_damage());
+        ids.retain(|&id| dataset.kind(id) != EntryKind::Damage);
         let rows = RowWriter::new(&dataset, &[], RowStyle::from_json_flag(json))?;
-        for ids in dataset.runs_by_part(&ids) {
-            // Most rows come from the index alone. A key or a preview needs the record's bytes.
-            let has_keys = dataset.part_of(ids[0]).has_keys();
-            let needs_bytes = |&id: &SampleId| has_keys || !dataset.entry(id).is_sample();
-            for alike in ids.chunk_by(|a, b| needs_bytes(a) == needs_bytes(b)) {
-                if needs_bytes(&alike[0]) {
-                    self.list_with_records(&dataset, alike, &rows)?;
-                    continue;
-                }
-                for &id in alike {
-                    rows.write(&mut self.out, id, &RecordValues::default())?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn list_with_records(
-        &mut self,
-        dataset: &Dataset,
-        ids: &[SampleId],
-        rows: &RowWriter,
-    ) -> Result<(), Failure> {
-        for batch in dataset.batches(ids, usize::MAX) {
-            for (id, record) in batch.read()?.iter() {
-                let values = RecordValues::new(dataset.details(id, record), dataset.entry(id).is_sample());
-                rows.write(&mut self.out, id, &values)?;
-            }
-        }
-        Ok(())
+        let describe = |id, details: &Details, text: &mut Vec<u8>| {
+            let values = RecordValues::new(details, dataset.kind(id));
+            rows.write(text, id, &values).expect("writing to memory cannot fail");
+        };
+        dataset.describe_in_order(&ids, describe, |text| Ok(self.out.write_all(text)?))
     }
 
     pub fn suspects(&mut self, open: &OpenArgs, top: usize, json: bool) -> Result<(), Failure> {
@@ -132,7 +108,7 @@ impl<W: Write> Commands<W> {
         export::check_output_folder(&args.out)?;
         let mut dataset = self.open(&args.open)?;
         if let Some(path) = &args.review {
-            dataset = dataset.with_marks(self.load_marks(&dataset, path)?);
+            dataset = dataset.with_marks(self.load_marks(&dataset, path, args)?);
         }
         let scope = export::Scope::filtered(&dataset, &filter_for(&dataset, &args.filter)?)?;
         self.progress.cancel_on_interrupt();
@@ -145,13 +121,16 @@ impl<W: Write> Commands<W> {
         Ok(text::write_export_summary(&mut self.out, &outcome.plan, &args.out)?)
     }
 
-    fn load_marks(&self, dataset: &Dataset, path: &Path) -> Result<Marks> {
+    fn load_marks(&self, dataset: &Dataset, path: &Path, args: &ExportArgs) -> Result<Marks> {
         let review = with_bar(&self.progress, || Review::load(dataset, path, &self.progress))?;
-        if let Some(problem) = review.problems.into_iter().next() {
-            return Err(Error::Refused(problem));
+        for message in review.gaps().chain(&review.notices) {
+            say("warning", message);
         }
-        for notice in &review.notices {
-            say("warning", notice);
+        if review.gaps().next().is_some() && !args.skip_lost_marks {
+            refuse!(
+                "Not all marks were applied, so the export could hold rejected samples or old labels. Put the files right, or export without those marks with {0}.",
+                OptionName::SkipLostMarks
+            );
         }
         if review.marks.is_empty() {
             say("warning", &msg!("{0} has no marks for this data.", path));
@@ -160,11 +139,8 @@ impl<W: Write> Commands<W> {
     }
 
     fn index(&self, open: &OpenArgs) -> Result<Dataset> {
-        let options = OpenOptions {
-            rescan: open.rescan,
-            class_names: open.class_names.clone(),
-            ..OpenOptions::default()
-        };
+        let options =
+            OpenOptions { rescan: open.rescan, reading: open.reading.clone(), ..OpenOptions::default() };
         let paths = if open.demo { vec![demo::prepare(&options.cache)?] } else { open.paths.clone() };
         if paths.is_empty() {
             refuse!("Give a file, folder, zip or URL, or --demo.");

@@ -90,11 +90,22 @@ impl Dataset {
         built_in.chain(of_formats).chain(added).collect()
     }
 
-    /// Who wrote a sample, where that is known.
-    pub fn writer(&self, id: SampleId) -> Option<&str> {
-        match self.part_of(id).column(&ColumnName::WRITER)?.value(self.entry(id).record) {
-            Value::Text(Cow::Borrowed(writer)) => Some(writer),
-            _ => None,
+    /// The columns that came with the data, such as those of a label list. The writer is not among them.
+    pub fn loaded_column_names(&self) -> BTreeSet<ColumnName> {
+        let names = self.parts().iter().flat_map(|part| &part.columns).map(|column| &column.name);
+        names.filter(|name| **name != ColumnName::WRITER).cloned().collect()
+    }
+
+    /// Who wrote a sample, where the `writer` column says so.
+    pub fn writer(&self, id: SampleId) -> Option<Cow<'_, str>> {
+        let value = match self.added_columns.iter().find(|column| column.name() == ColumnName::WRITER) {
+            Some(added) => added.value(id),
+            None => self.part_of(id).column(&ColumnName::WRITER)?.value(self.entry(id).record),
+        };
+        match value {
+            Value::Missing => None,
+            Value::Text(name) => Some(name),
+            other => Some(other.to_string().into()),
         }
     }
 

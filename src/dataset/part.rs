@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use crate::format::{PartInfo, PartPlan, Reader};
-use crate::model::{Colour, ColumnName, Error, Message, PartColumn, Result, SampleRange, Split, Value};
+use crate::format::{LabelChoices, PartInfo, PartPlan, Reader};
+use crate::model::{
+    Colour, ColumnName, Error, Label, Message, PartColumn, Result, SampleRange, Split, Topic, Value, msg,
+};
 
 /// Records that one reader serves: a file, an IDX pair or a folder of images.
 #[derive(Clone)]
@@ -18,8 +21,12 @@ pub struct Part {
     pub(super) other_records: u32,
     /// Its findings, as positions among the dataset's.
     pub(super) findings: Range<usize>,
+    /// The name of its set, if its numbered classes are kept apart from those of other sets.
+    pub(super) class_prefix: Option<Arc<str>>,
     /// Worked out when it is first needed, and shared by every snapshot.
     pub(super) paper: Arc<OnceLock<Colour>>,
+    /// Set once a transparent image has been read, and shared by every snapshot.
+    pub(super) has_transparency: Arc<AtomicBool>,
     /// As `paper`. Review files know the part by it.
     pub(super) file_id: Arc<OnceLock<String>>,
 }
@@ -35,7 +42,9 @@ impl Part {
             samples: 0,
             other_records: 0,
             findings: first_finding..first_finding,
+            class_prefix: None,
             paper: Arc::default(),
+            has_transparency: Arc::default(),
             file_id: Arc::default(),
         }
     }
@@ -70,6 +79,11 @@ impl Part {
         self.plan.label_file.as_ref().map(|file| file.path.as_path())
     }
 
+    /// Where else the labels of its set could come from. Only image files have such choices.
+    pub fn label_choices(&self) -> Option<&LabelChoices> {
+        self.plan.label_choices.as_deref()
+    }
+
     /// The ids of its samples, its other records and its stretches of damage.
     pub fn entries(&self) -> SampleRange {
         self.entries
@@ -90,6 +104,35 @@ impl Part {
         &self.info.notes
     }
 
+    /// Says that its transparent images are laid on paper, once one of them has been read.
+    pub(crate) fn transparency_note(&self) -> Option<Message> {
+        self.has_transparency.load(Relaxed).then(|| {
+            msg!("Transparent images are laid on white paper, or on black paper where their ink is light.")
+        })
+    }
+
+    /// Where one thing about it came from, as a phrase such as "the names of the folders".
+    pub fn origin_of(&self, topic: Topic) -> Option<&Message> {
+        let latest =
+            self.plan.decisions.iter().chain(&self.info.decisions).rfind(|decision| decision.topic == topic);
+        latest.map(|decision| &decision.origin)
+    }
+
+    /// What a class number stands for here if the part's classes are kept apart: `mnist/3` for 3.
+    pub(super) fn class_kept_apart(&self, number: i64) -> Option<Label> {
+        Some(Label::named_number(number, &format!("{}/{number}", self.class_prefix.as_ref()?)))
+    }
+
+    /// Whether its format can store classes as numbers, which a class-name file would name.
+    pub(crate) fn may_have_numbered_classes(&self) -> bool {
+        self.plan.names_folder.is_some()
+    }
+
+    /// Whether [`ReadingOptions::orientation`](crate::ReadingOptions::orientation) applies to it.
+    pub(crate) fn can_be_transposed(&self) -> bool {
+        self.info.can_be_transposed
+    }
+
     /// The unpacked size of its file, once it has been scanned to the end. A folder has none.
     pub(crate) fn file_size(&self) -> Option<u64> {
         self.info.file_size
@@ -100,17 +143,12 @@ impl Part {
         self.info.layout.scaled.is_some()
     }
 
-    /// Whether its records can have keys, which only reading them shows.
-    pub(crate) fn has_keys(&self) -> bool {
-        self.reader().has_keys()
-    }
-
-    /// Fails if one of its files is no longer as it was when it was listed.
+    /// Fails if its records or its labels may no longer be what the scan found.
     pub(crate) fn verify_unchanged(&self) -> Result<()> {
-        for file in self.plan.files() {
+        if let Some(file) = &self.plan.label_file {
             file.verify().map_err(|fault| Error::input(&file.path, fault.message()))?;
         }
-        Ok(())
+        self.reader().verify_unchanged()
     }
 
     /// Whether its samples have values of their own for a column, and not one for all or none.

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::part::Part;
 use super::snapshot::Dataset;
-use crate::format::{Decoded, Details, RecordBytes, RecordStream};
+use super::transparency::{flatten, is_transparent};
+use crate::format::{Decoded, RecordBytes, RecordStream};
 use crate::model::{Entry, Error, Image, Message, PartId, Result, SampleId, msg};
 use crate::system::Progress;
 
@@ -115,7 +117,8 @@ impl<'a> Iterator for Batches<'a> {
 }
 
 impl Dataset {
-    /// One sample's pixels. For many, [`for_each_image`](Self::for_each_image) is much faster.
+    /// One sample's pixels, laid on paper if they are transparent. For many,
+    /// [`for_each_image`](Self::for_each_image) is much faster.
     pub fn image(&self, id: SampleId) -> Result<Image> {
         self.read_image(id).map_err(|error| match error {
             ReadError::File(error) => error,
@@ -123,15 +126,15 @@ impl Dataset {
         })
     }
 
-    /// Calls `visit` on every core, in no fixed order, with each of `ids` and its pixels. A damaged
-    /// record comes as an error of its own; a file that cannot be read any more ends the pass.
+    /// Calls `visit` on every core, in no fixed order, with each sample among `ids` and its pixels.
+    /// A damaged record comes as an error of its own; a file that cannot be read any more ends the pass.
     pub fn for_each_image(
         &self,
         ids: impl IntoIterator<Item = SampleId>,
         progress: &Progress,
         visit: impl Fn(SampleId, Result<Image>) + Sync,
     ) -> Result<()> {
-        let mut ids: Vec<SampleId> = ids.into_iter().collect();
+        let mut ids: Vec<SampleId> = ids.into_iter().filter(|&id| self.entry(id).is_sample()).collect();
         ids.sort_unstable();
         progress.begin(msg!("Reading images"), ids.len() as u64);
         self.read_each(&ids, &mut vec![(); ids.len()], progress, |id, image, ()| {
@@ -140,6 +143,9 @@ impl Dataset {
     }
 
     pub(crate) fn read_image(&self, id: SampleId) -> Result<Image, ReadError> {
+        if !self.entry(id).has_pixels() {
+            return Err(ReadError::Record(msg!("The record holds no image.")));
+        }
         let record = self.record(id).map_err(ReadError::File)?;
         self.decode(id, &record).map_err(ReadError::Record)
     }
@@ -149,13 +155,19 @@ impl Dataset {
         Ok(self.read_records(&[id])?.into_bytes())
     }
 
+    /// A record's pixels as everyone sees them: opaque.
     pub(crate) fn decode(&self, id: SampleId, record: &[u8]) -> Decoded {
-        let part = self.part_of(id);
-        part.reader().decode(record, self.entry(id), &part.info.layout)
+        let mut image = self.decode_unflattened(id, record)?;
+        if is_transparent(&image) {
+            flatten(&mut image);
+            self.part_of(id).has_transparency.store(true, Relaxed);
+        }
+        Ok(image)
     }
 
-    pub(crate) fn details(&self, id: SampleId, record: &[u8]) -> Details {
-        self.part_of(id).reader().details(record)
+    pub(super) fn decode_unflattened(&self, id: SampleId, record: &[u8]) -> Decoded {
+        let part = self.part_of(id);
+        part.reader().decode(record, self.entry(id), &part.info.layout)
     }
 
     /// Cuts `ids` into batches of at most `most_samples`, in order. Where they run forward through a
@@ -181,9 +193,22 @@ impl Dataset {
     pub(crate) fn read_each<Slot: Send>(
         &self,
         ids: &[SampleId],
-        mut slots: &mut [Slot],
+        slots: &mut [Slot],
         progress: &Progress,
         visit: impl Fn(SampleId, Decoded, &mut Slot) + Sync,
+    ) -> Result<()> {
+        self.read_each_record(ids, slots, progress, |id, record, slot| {
+            visit(id, self.decode(id, record), slot)
+        })
+    }
+
+    /// As [`read_each`](Self::read_each), with the stored bytes in place of the pixels.
+    pub(super) fn read_each_record<Slot: Send>(
+        &self,
+        ids: &[SampleId],
+        mut slots: &mut [Slot],
+        progress: &Progress,
+        visit: impl Fn(SampleId, &[u8], &mut Slot) + Sync,
     ) -> Result<()> {
         // Parts go in parallel, so that several streams unpack at once. So do the batches of one
         // part, for a dataset that is a single large file.
@@ -196,8 +221,8 @@ impl Dataset {
                 .batches(ids, BATCH_SAMPLES)
                 .map(move |batch| (split_off(&mut slots, batch.ids.len()), batch));
             batches.par_bridge().try_for_each(|(slots, batch)| {
-                for ((id, image), slot) in batch.read()?.images().zip(slots.iter_mut()) {
-                    visit(id, image, slot);
+                for ((id, record), slot) in batch.read()?.iter().zip(slots.iter_mut()) {
+                    visit(id, record, slot);
                 }
                 progress.advance(slots.len() as u64)
             })

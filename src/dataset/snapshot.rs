@@ -11,10 +11,10 @@ use super::overlay::Overlay;
 use super::part::Part;
 use super::passed_over::PassedOver;
 use super::revision::{Revision, Revisions};
-use crate::format::Place;
+use crate::format::{Place, ReadingOptions};
 use crate::model::{
-    ClassId, Column, Entry, Finding, FindingKind, Label, Message, PartId, SampleId, SampleRange, SampleSet,
-    Split,
+    ClassId, Column, Entry, EntryKind, Finding, FindingKind, Label, Message, PartId, SampleId, SampleRange,
+    SampleSet, Split,
 };
 
 /// Every record in some files, with a review's marks laid over them.
@@ -83,6 +83,11 @@ impl Dataset {
         &self.index.sources
     }
 
+    /// The choices that it was opened with.
+    pub fn reading_options(&self) -> &ReadingOptions {
+        &self.index.reading
+    }
+
     /// Whether indexing ran to the end.
     pub fn is_complete(&self) -> bool {
         self.index.is_complete
@@ -117,6 +122,11 @@ impl Dataset {
     #[inline]
     pub(crate) fn entry(&self, id: SampleId) -> &Entry {
         self.index.entries.get(id.index())
+    }
+
+    /// Whether an entry is a sample, another record or a stretch of damage.
+    pub fn kind(&self, id: SampleId) -> EntryKind {
+        self.entry(id).kind
     }
 
     /// The position of a sample's label in [`labels`](Self::labels).
@@ -212,6 +222,26 @@ impl Dataset {
     /// The files that were listed and give neither samples nor labels.
     pub fn passed_over(&self) -> &[PassedOver] {
         &self.index.passed_over
+    }
+
+    /// The findings about labels that no sample got: a likely source of labels was not used, or it
+    /// could not be read, or it was not clear which samples it is for.
+    pub fn unused_labels(&self) -> Vec<&Finding> {
+        let mut findings: Vec<&Finding> = self.index.unused_labels.iter().collect();
+        // A bad label that belongs to no one record is about the labels of a whole file.
+        findings.extend(
+            self.findings().filter(|found| found.kind == FindingKind::BadLabel && found.record.is_none()),
+        );
+        for (position, part) in self.parts().iter().enumerate() {
+            if part.label_file().is_some() && self.index.lacks_labels(part) {
+                let mut about_part = self.findings_in(PartId::from_index(position));
+                findings.extend(about_part.find(|found| {
+                    found.kind == FindingKind::CountMismatch
+                        || Some(found.path.as_path()) == part.label_file()
+                }));
+            }
+        }
+        findings
     }
 
     /// Every part, in file order.

@@ -5,10 +5,11 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::size::Size;
 use crate::model::Resample;
+use crate::model::file_name::lossy_path;
 
 /// The format that an export is written in.
 #[allow(missing_docs, reason = "clap would print a variant's comment in the help")]
@@ -93,6 +94,9 @@ pub struct Options {
     /// Also write samples that damage may have touched
     #[arg(long, help_heading = "Samples")]
     pub keep_doubtful: bool,
+    /// Go on with unlabelled samples although a file that may hold their labels is not used
+    #[arg(long, help_heading = "Samples")]
+    pub ignore_unused_labels: bool,
     /// Reuse a label map, with one label on each line
     #[arg(long, value_name = "FILE", help_heading = "Samples")]
     #[serde(serialize_with = "lossy_path")]
@@ -125,9 +129,4 @@ pub struct Options {
     /// Compress each file with gzip
     #[arg(long, help_heading = "TFRecord")]
     pub gzip: bool,
-}
-
-/// A path need not be UTF-8, and JSON must be.
-fn lossy_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
 }

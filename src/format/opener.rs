@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::options::ReadingOptions;
 use super::plan::PartPlan;
-use crate::model::{Finding, Message};
+use crate::model::{Error, Finding, Message};
 use crate::source::{Input, Listing, Source};
 
 pub trait Format: Sync {
@@ -22,6 +23,17 @@ pub trait Format: Sync {
         false
     }
 
+    /// Whether each file is a single picture, which may as well be a plot or a preview.
+    fn is_one_picture(&self) -> bool {
+        false
+    }
+
+    /// What the other file of a pair may be called, the likeliest first. A server cannot be asked for
+    /// a list of its files.
+    fn partner_names(&self, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Groups this format's files into parts, each with a reader. For a file that it leaves out, it
     /// gives the reason.
     fn open(&self, files: &[Arc<Source>], opening: &mut Opening);
@@ -32,19 +44,58 @@ pub enum Identity {
     /// The source is the unpacked one, if the file was compressed.
     Data(&'static dyn Format, Arc<Source>),
     Zip(Arc<Source>),
-    /// Nothing that can be opened, for this reason.
-    Foreign(Message),
+    /// Nothing that can be opened.
+    Foreign(Foreign),
+}
+
+/// A file of no format that is read.
+pub struct Foreign {
+    /// What it is, and what to do about it.
+    pub why: Message,
+    pub holds: Holds,
+}
+
+/// What a [`Foreign`] file seems to hold, by its content.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Holds {
+    /// Other files, as a tar archive does, or records of samples.
+    Samples,
+    /// Arrays or tables, which may be samples or labels.
+    Arrays,
+    /// One image.
+    Picture,
+    /// Text that names image files or describes what is in them.
+    Annotations,
+    /// Any other table or list, which may be one of labels.
+    List,
+    /// Other text, a document or a program.
+    NoData,
+    /// Nothing, or an error page: what a failed download leaves.
+    FailedDownload,
+    /// Its bytes cannot be had.
+    Unreadable,
+    /// Bytes of no known kind.
+    Unknown,
 }
 
 /// What formats may look at while they open their files, and where they leave the results.
 pub struct Opening<'a> {
+    pub options: &'a ReadingOptions,
     /// Finds the files beside one that was opened, such as its label file.
     pub listing: &'a Listing,
     /// Tells what such a file is.
     pub identify: fn(&Arc<Source>) -> Identity,
+    /// The listed files that no format has used so far. Pictures are opened last, and only they see these.
+    pub other_files: Vec<Arc<Source>>,
+    /// Ends the opening, because one of the user's options cannot be followed.
+    pub refusal: Option<Error>,
+    /// Whether some format has followed the user's label file or column, or has said why it cannot.
+    pub has_followed_label_choice: bool,
     pub plans: Vec<PartPlan>,
     /// About files that are used in spite of a fault.
     pub findings: Vec<Finding>,
+    /// About the opening as a whole, such as an offer to read the files in another way.
+    pub notes: Vec<Message>,
     pub set_aside: Vec<(PathBuf, SetAside)>,
 }
 
@@ -54,13 +105,32 @@ pub enum SetAside {
     CopyOf(PathBuf),
     /// It is of the format, and nothing suggests that it holds samples or labels.
     Stray(Message),
-    /// It should have given samples or labels, and cannot.
+    /// It should have given samples or labels, and is damaged or no data at all.
     Unusable(Message),
+    /// It is sound and seems to hold samples, which are not read.
+    UnusedSamples(Message),
+    /// It is sound and seems to hold labels, which no sample gets.
+    UnusedLabels(Message),
 }
 
 impl<'a> Opening<'a> {
-    pub fn new(listing: &'a Listing, identify: fn(&Arc<Source>) -> Identity) -> Self {
-        Self { listing, identify, plans: Vec::new(), findings: Vec::new(), set_aside: Vec::new() }
+    pub fn new(
+        options: &'a ReadingOptions,
+        listing: &'a Listing,
+        identify: fn(&Arc<Source>) -> Identity,
+    ) -> Self {
+        Self {
+            options,
+            notes: Vec::new(),
+            listing,
+            identify,
+            other_files: Vec::new(),
+            refusal: None,
+            has_followed_label_choice: false,
+            plans: Vec::new(),
+            findings: Vec::new(),
+            set_aside: Vec::new(),
+        }
     }
 
     pub fn set_aside(&mut self, file: &Source, why: SetAside) {

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::label_choices::LabelChoices;
 use super::reader::Reader;
 use super::scan::{Scan, ScanBatch};
-use crate::model::{PartColumn, Result, Split};
+use crate::model::{Decision, Message, PartColumn, Result, Split, Topic, msg};
 use crate::source::Source;
 use crate::system::Progress;
 
@@ -23,14 +24,28 @@ pub struct PartPlan {
     pub name: String,
     /// A second file that holds the labels.
     pub label_file: Option<Arc<Source>>,
+    /// Any more files that give labels or columns, such as a text file for each image.
+    pub side_files: Vec<Arc<Source>>,
+    /// Where else its labels could come from.
+    pub label_choices: Option<Arc<LabelChoices>>,
     pub split: Option<Split>,
     /// Facts about its samples, such as the writer. The scan may add more.
     pub columns: Vec<PartColumn>,
     /// Where to look for a class-name file; `None` for a format whose classes need no names.
     pub names_folder: Option<NamesFolder>,
     pub class_names: Option<ClassNames>,
+    /// Where its class names come from, if that is a class-name file.
+    pub names_file: Option<NamesFile>,
+    /// Where its labels and the like come from. The scan may add more.
+    pub decisions: Vec<Decision>,
     /// Whether the format promises dark ink on white paper.
     pub has_white_paper: bool,
+}
+
+pub struct NamesFile {
+    pub path: PathBuf,
+    /// Whether its names have no numbers, so that a title would shift them all.
+    pub is_plain_list: bool,
 }
 
 /// The folder where a part's class-name file would lie, and what tells whose it is.
@@ -53,23 +68,36 @@ impl PartPlan {
     /// A part that is named after the reader's first file.
     pub fn new(format: &'static str, reader: impl Reader + 'static) -> Self {
         let file = reader.files()[0].clone();
+        let names = file.names();
+        let name_with_split = names.iter().find(|name| Split::from_name(name).is_some());
+        let split_decision = name_with_split
+            .map(|name| Decision { topic: Topic::Split, origin: msg!("the name “{0}”", name) });
         Self {
             format,
             reader: Box::new(reader),
             path: file.path.clone(),
             name: file.name(),
             label_file: None,
-            split: Split::from_names(&file.names()),
+            side_files: Vec::new(),
+            label_choices: None,
+            split: Split::from_names(&names),
             columns: Vec::new(),
             names_folder: Some(NamesFolder::new(file.folder().to_owned())),
             class_names: None,
+            names_file: None,
+            decisions: split_decision.into_iter().collect(),
             has_white_paper: false,
         }
     }
 
-    /// The files that hold its records, and then its label file.
+    /// Says where one thing about the part comes from, in place of anything said before.
+    pub fn decide(&mut self, topic: Topic, origin: Message) {
+        self.decisions.push(Decision { topic, origin });
+    }
+
+    /// The files that hold its records, and then those that hold its labels.
     pub fn files(&self) -> impl Iterator<Item = &Arc<Source>> {
-        self.reader.files().iter().chain(&self.label_file)
+        self.reader.files().iter().chain(&self.label_file).chain(&self.side_files)
     }
 
     /// How many bytes its records take where they are stored. A scan reports its progress in these.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::layout::PixelLayout;
 use super::scan::Scan;
 use crate::model::pen::Point;
-use crate::model::{Entry, Error, Image, Message, Result};
+use crate::model::{Entry, Error, Image, Label, Message, Result};
 use crate::source::{Fault, Input, Source};
 
 /// Pixels, or why a record has none to give.
@@ -29,18 +29,19 @@ pub trait Reader: Send + Sync {
 
     /// Appends the stored bytes of some records, which may come in any order.
     fn read(&self, entries: &[Entry], out: &mut RecordBytes) -> Result<()> {
-        let file = &self.files()[0];
-        read_ranges(file, entries, out, |offset, length, bytes| {
-            let start = bytes.len();
-            bytes.resize(start + length, 0);
-            file.read_at(offset, &mut bytes[start..])
-        })
+        read_by_position(&self.files()[0], entries, out)
     }
 
     /// A way to read records in rising order, if that is cheaper than [`read`](Self::read).
     fn stream(&self) -> Option<Box<dyn RecordStream + '_>> {
         let file = &self.files()[0];
         if file.is_best_streamed() { Some(Box::new(Input::new(file))) } else { None }
+    }
+
+    /// Fails if the records that have been read may no longer be what the scan found.
+    fn verify_unchanged(&self) -> Result<()> {
+        let file = &self.files()[0];
+        file.verify().map_err(|fault| Error::input(&file.path, fault.message()))
     }
 
     /// Where users would look for a record.
@@ -54,6 +55,12 @@ pub trait Reader: Send + Sync {
         Details::default()
     }
 
+    /// How Glyphscope read a record when review files had version 1, where that differs from today.
+    /// Their fingerprints are of that reading, and their marks must still find their samples.
+    fn version_1_reading(&self, _record: &[u8], _entry: &Entry, _layout: &PixelLayout) -> Version1Reading {
+        Version1Reading::default()
+    }
+
     /// A text that changes whenever a scan might give another result. Without one, no index is saved.
     fn version(&self) -> Option<String> {
         self.files()[0].version()
@@ -62,6 +69,11 @@ pub trait Reader: Send + Sync {
     /// Whether [`details`](Self::details) can give a key.
     fn has_keys(&self) -> bool {
         false
+    }
+
+    /// False if a quick look before the scan shows that the records are something else, such as text.
+    fn may_hold_images(&self) -> bool {
+        true
     }
 
     /// Whether a checksum vouches for each record's bytes.
@@ -87,6 +99,15 @@ impl RecordStream for Input {
             Ok(found.len())
         })
     }
+}
+
+/// Appends records that are byte ranges of `file`.
+pub fn read_by_position(file: &Source, entries: &[Entry], out: &mut RecordBytes) -> Result<()> {
+    read_ranges(file, entries, out, |offset, length, bytes| {
+        let start = bytes.len();
+        bytes.resize(start + length, 0);
+        file.read_at(offset, &mut bytes[start..])
+    })
 }
 
 /// Reads each run of records that touch each other with one call of `append`, which is given an
@@ -142,6 +163,15 @@ impl RecordBytes {
     }
 }
 
+/// See [`Reader::version_1_reading`].
+#[derive(Default)]
+pub struct Version1Reading {
+    /// The pixels as they were stored and decoded then, if they were others.
+    pub image: Option<Image>,
+    /// The labels that the record may have had then, besides today's and none.
+    pub labels: Vec<Label>,
+}
+
 /// Where a record lies, as users see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place<'a> {
@@ -156,6 +186,7 @@ pub struct Place<'a> {
 /// What a record holds besides its pixels and label.
 #[derive(Clone, Default)]
 pub struct Details {
+    /// The key, in a format whose records have them.
     pub key: Option<String>,
     /// Names and short previews of values.
     pub fields: Vec<(String, String)>,

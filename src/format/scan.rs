@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::encoded::Header;
 use super::layout::{PixelLayout, ValueRange, record_changed};
 use crate::model::{
-    Entry, EntryKind, Error, Finding, FindingKind, Label, Message, PartColumn, Result, SampleId, Shape,
-    limits, msg, refuse,
+    Decision, Entry, EntryKind, Error, Finding, FindingKind, Label, Message, PartColumn, Result, SampleId,
+    Shape, Topic, limits, msg, refuse,
 };
 use crate::source::{Fault, Input, Source};
 use crate::system::Progress;
@@ -24,9 +25,12 @@ const TAG_FINDING_BYTES: u64 = 10;
 /// What a scan learns about a part as a whole.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PartInfo {
+    /// Whether nothing in the file says which way up its images are, so that the user may say it.
+    pub can_be_transposed: bool,
     pub layout: PixelLayout,
     /// What was assumed or changed in order to show the part.
     pub notes: Vec<Message>,
+    pub decisions: Vec<Decision>,
     /// The unpacked size of its file, once it is known.
     pub file_size: Option<u64>,
 }
@@ -167,6 +171,14 @@ impl<'a> Scan<'a> {
         self.records += 1;
     }
 
+    /// The next record, whose `length` bytes do not lie together in the part's file.
+    pub fn scattered_record(&mut self, length: u64, found: Found) {
+        if let Some((kind, why)) = self.push_record(None, length, found) {
+            self.report_on_last(Finding { record: Some(self.records), ..self.finding(kind, why) });
+        }
+        self.records += 1;
+    }
+
     /// Adds the record's entry, and returns what is wrong with the record.
     fn push_record(
         &mut self,
@@ -226,6 +238,12 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Says where one thing about the part comes from, in place of anything said before.
+    pub fn decide(&mut self, topic: Topic, origin: Message) {
+        self.info.decisions.retain(|earlier| earlier.topic != topic);
+        self.info.decisions.push(Decision { topic, origin });
+    }
+
     pub fn add_column(&mut self, column: PartColumn) {
         self.batch.columns.push(column);
     }
@@ -236,8 +254,29 @@ impl<'a> Scan<'a> {
         self.note(range.note());
     }
 
+    /// Says what reading an image file changes or leaves out. `path` is the file that holds it.
+    pub fn picture_header(&mut self, path: &Path, header: &Header) {
+        if header.has_deep_values {
+            self.scale(ValueRange::SIXTEEN_BITS);
+        }
+        if header.is_turned() {
+            self.decide(Topic::Orientation, msg!("the EXIF tags of the images"));
+        }
+        if header.has_more_frames {
+            let why = msg!(
+                "It has several pages or frames, and only the first is read. Save each as a file of its own."
+            );
+            self.report(Finding::new(FindingKind::Unused, path, why));
+        }
+    }
+
     pub fn doubt_last(&mut self) {
         self.batch.doubtful.push(self.entries.saturating_sub(1)..self.entries);
+    }
+
+    /// Makes the samples so far doubtful, from the entry `first` on.
+    pub fn doubt_from(&mut self, first: u32) {
+        self.batch.doubtful.push(first.min(self.entries)..self.entries);
     }
 
     /// Makes every sample so far doubtful.

@@ -71,6 +71,7 @@ commands! {
         OpenTyped t!("Open a path or URL…"), CTRL + L;
         OpenDemo t!("Open the synthetic demo");
         Reopen t!("Open again"), PLAIN + F5;
+        Reading t!("How the files are read…");
         PickClassNames t!("Use a class-name file…");
         Export t!("Export…"), CTRL + E;
         Close t!("Close"), CTRL + W;
@@ -139,9 +140,14 @@ impl Command {
         self.shortcuts().iter().map(|shortcut| shortcut_text(ctx, shortcut)).collect()
     }
 
+    /// The shortcut that menus and buttons show, if it has any.
+    pub fn first_key(self, ctx: &Context) -> Option<String> {
+        self.shortcuts().first().map(|shortcut| shortcut_text(ctx, shortcut))
+    }
+
     /// The name with its first key.
     pub fn tooltip(self, ctx: &Context) -> String {
-        match self.keys(ctx).first() {
+        match self.first_key(ctx) {
             Some(key) => format!("{} ({key})", self.short_name()),
             None => self.name(),
         }

@@ -34,7 +34,7 @@ impl ColumnName {
     pub const HEIGHT: Self = Self::fixed("height");
     /// The width times the height.
     pub const AREA: Self = Self::fixed("area");
-    /// The number of bytes, for a record that is no sample.
+    /// The number of bytes, for a record that is no sample. `list` prints it under this name.
     pub const SIZE: Self = Self::fixed("size");
     /// `train`, `val` or `test`.
     pub const SPLIT: Self = Self::fixed("split");
@@ -56,6 +56,16 @@ impl ColumnName {
     /// A name that is known when the program is written.
     pub const fn fixed(name: &'static str) -> Self {
         Self(Cow::Borrowed(name))
+    }
+
+    /// Whether Glyphscope makes a column of this name, so that one from a file must take another.
+    pub(crate) fn is_reserved(&self) -> bool {
+        let of_records = [Self::PATH, Self::RECORD, Self::OFFSET, Self::SIZE, Self::DOUBTFUL, Self::FINDING];
+        let of_samples = [Self::LABEL, Self::WIDTH, Self::HEIGHT, Self::AREA, Self::SPLIT, Self::WRITER];
+        let added = [Self::MARK, Self::ODDNESS, Self::SCORE, Self::SUGGESTION];
+        let in_reports = ["key", "preview", "prediction", "confidence", "correct", "x", "y"];
+        of_records.iter().chain(&of_samples).chain(&added).any(|name| name == self)
+            || in_reports.contains(&self.as_str())
     }
 
     /// The name as text.

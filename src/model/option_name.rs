@@ -9,6 +9,32 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OptionName {
+    /// The class-name file.
+    ClassNames,
+    /// The list to take labels from.
+    LabelFile,
+    /// The column to take labels from.
+    LabelColumn,
+    /// The pattern that finds the label in a path.
+    LabelPattern,
+    /// Take labels as classes.
+    Classes,
+    /// Take labels as transcripts.
+    Transcripts,
+    /// The encoding of text files and zip names.
+    Encoding,
+    /// The shape of raw pixels.
+    Shape,
+    /// Whether the labels of pictures are classes or transcripts.
+    LabelKind,
+    /// Whether the images of arrays are transposed.
+    Orientation,
+    /// Give no sample a split.
+    NoSplits,
+    /// Give no sample a writer.
+    NoWriters,
+    /// Whether the numbered classes of different sets are joined.
+    NumberedClasses,
     /// The filter by class.
     Class,
     /// Export as PNG folders.
@@ -25,10 +51,14 @@ pub enum OptionName {
     Rescale,
     /// Write doubtful samples too.
     KeepDoubtful,
+    /// Export although a likely source of labels went unused.
+    IgnoreUnusedLabels,
     /// The label map to reuse.
     Labels,
     /// Leave out what the label map lacks.
     SkipUnlisted,
+    /// Export although some marks did not load or apply.
+    SkipLostMarks,
     /// The share to hold out.
     Holdout,
     /// Hold out whole writers.
@@ -47,6 +77,19 @@ impl OptionName {
     /// The name of the option's field, and its value if this stands for one.
     pub fn field_and_value(self) -> (&'static str, Option<&'static str>) {
         match self {
+            Self::ClassNames => ("class_names", None),
+            Self::LabelFile => ("label_file", None),
+            Self::LabelColumn => ("label_column", None),
+            Self::LabelPattern => ("label_pattern", None),
+            Self::Classes => ("label_kind", Some("classes")),
+            Self::Transcripts => ("label_kind", Some("transcripts")),
+            Self::Encoding => ("encoding", None),
+            Self::Shape => ("shape", None),
+            Self::LabelKind => ("label_kind", None),
+            Self::Orientation => ("orientation", None),
+            Self::NoSplits => ("no_splits", None),
+            Self::NoWriters => ("no_writers", None),
+            Self::NumberedClasses => ("numbered_classes", None),
             Self::Class => ("class", None),
             Self::ToPng => ("to", Some("png")),
             Self::ToTfrecord => ("to", Some("tfrecord")),
@@ -55,8 +98,10 @@ impl OptionName {
             Self::Grey => ("grey", None),
             Self::Rescale => ("rescale", None),
             Self::KeepDoubtful => ("keep_doubtful", None),
+            Self::IgnoreUnusedLabels => ("ignore_unused_labels", None),
             Self::Labels => ("labels", None),
             Self::SkipUnlisted => ("skip_unlisted", None),
+            Self::SkipLostMarks => ("skip_lost_marks", None),
             Self::Holdout => ("holdout", None),
             Self::ByWriter => ("by", Some("writer")),
             Self::ByClass => ("by", Some("class")),

@@ -27,12 +27,14 @@ impl Listed {
 pub enum Skip {
     /// It is hidden, or an unfinished export. A folder of this kind is not looked into.
     Clutter,
-    /// It was listed already, under this name or another.
+    /// It was listed already under this name.
     Repeat,
     /// It is a link to a folder above it.
     Loop,
     /// It is no ordinary file, such as a pipe or a broken link.
     NotAFile(Message),
+    /// It is one piece of a zip that was split into several files.
+    SplitZip(Message),
     /// It cannot be read, so nobody can tell what it holds.
     Unreadable(Message),
 }

@@ -38,6 +38,8 @@ fn lists_and_tables_are_read_however_they_were_saved() {
         "A\t0\nB\t1\nC\t2\n",
         "char,index\nA,0.0\nB,1.0\nC,2.0\n",
         "codepoint,char,index\nU+0041,A,0\nU+0042,B,1\nU+0043,C,2\n",
+        "0,A\n,\n1,B\n2,C\n,\n",
+        "\"A\",,\n\"B\",,\n\"C\",,\n",
         "0:A\n1:B\n2:C\n",
     ] {
         assert_eq!(picked("x.txt", content).exits(0).column("label"), ["A", "B", "C"], "{content:?}");
@@ -90,4 +92,84 @@ fn names_are_not_guessed_between_files_or_sets() {
         let list = sandbox.list("t10k-images-idx3-ubyte").exits(0).says("not clear which set");
         assert_eq!(list.column("label"), ["0", "1", "2"]);
     }
+}
+
+#[test]
+fn names_may_come_before_their_numbers_or_from_a_program() {
+    let texts = [
+        ("char_dict.txt", "七 2\n辊 3274\n一 0\n丁 1\n"),
+        ("char_dict.txt", "HWDB characters\nchar id\n\\u4e01 1\n\\u4e00 0\n\\u4e03 2\n7 3\n\" 4\n"),
+        ("classes.csv", "一,0\n丁,1\n七,2\n1,3\n"),
+        ("classes.json", r#"["一", "\u4e01", "七"]"#),
+        ("id2label.json", r#"{"2": "七", "0": "一", "1": "丁"}"#),
+        ("dict_100.json", r#"{"\\u4e00": "0", "\\u4e01": "1", "\\u4e03": "2"}"#),
+        ("class_indices.txt", r#"{"七": 2, "一": 0, "丁": 1}"#),
+    ];
+    let pickles: [&[u8]; 3] = [
+        b"(dp0\nV\\u4e00\np1\nI0\nsV\\u4e01\np2\nI1\nsS'\\xe4\\xb8\\x83'\np3\nL2L\ns.",
+        b"\x80\x02}q\x00(X\x03\0\0\0\xe4\xb8\x80q\x01K\x00X\x03\0\0\0\xe4\xb8\x81q\x02K\x01X\x03\0\0\0\xe4\xb8\x83q\x03K\x02u.",
+        b"\x80\x04]\x94(\x8c\x03\xe4\xb8\x80\x94\x8c\x03\xe4\xb8\x81\x94\x8c\x03\xe4\xb8\x83\x94e.",
+    ];
+    let files = texts.map(|(name, text)| (name, text.as_bytes())).into_iter();
+    for (name, content) in files.chain(pickles.map(|pickle| ("char_dict", pickle))) {
+        assert_eq!(picked("x", content).exits(0).column("label"), ["一", "丁", "七"], "{content:?}");
+        assert_eq!(beside(name, content).list(".").exits(0).column("label"), ["一", "丁", "七"], "{name}");
+    }
+}
+
+#[test]
+fn names_that_are_numbers_keep_their_side_of_a_map() {
+    assert_eq!(picked("x.json", r#"{"1": 0, "10": 1, "2": 2}"#).column("label"), ["1", "10", "2"]);
+    assert_eq!(picked("x.json", r#"{"0": 50, "1": 10, "2": 20}"#).column("label"), ["50", "10", "20"]);
+}
+
+#[test]
+fn a_title_never_becomes_class_0() {
+    for title in ["My classes", "# animals", "Animals:", "Animals\n", "Made by the zoo", "Zoo\nname"] {
+        picked("x.txt", format!("{title}\ncat\ndog\nhen\n")).exits(2).says("may be a title");
+    }
+    assert_eq!(picked("x.txt", "Ankle boot\nBag\nCoat\n").column("label"), ["Ankle boot", "Bag", "Coat"]);
+}
+
+#[test]
+fn the_user_names_any_other_encoding() {
+    let sandbox = beside("classes.txt", b"\xB0\xA1\n\xB0\xA2\n\xB0\xA3\n");
+    sandbox.list(".").says("--encoding");
+    assert_eq!(
+        sandbox.run(&["list", ".", "--json", "--encoding", "gbk"]).column("label"),
+        ["啊", "阿", "埃"]
+    );
+}
+
+#[test]
+fn numbered_folders_take_names_too() {
+    let sandbox = Sandbox::with("char_dict.txt", "丁 1\n一 0\n");
+    sandbox.write("training/00000/1.png", png(0)).write("training/00001/1.png", png(1));
+    assert_eq!(sandbox.list(".").exits(0).column("label"), ["一", "丁"]);
+}
+
+#[test]
+fn a_table_of_numbers_is_read_in_one_way_throughout() {
+    assert_eq!(picked("x.txt", "0 1\n1 10\n2 100\n3 1000\n").column("label"), ["1", "10", "100"]);
+    picked("x.txt", "0 65\n1 66\n2 67\n").says("code points");
+    for content in ["1 0\n2 1\n3 2\n", "1,0\n2,1\n3,2\n"] {
+        assert_eq!(picked("x.txt", content).column("label"), ["1", "2", "3"]);
+    }
+}
+
+#[test]
+fn names_that_do_not_fit_the_labels_are_noted() {
+    picked("x.txt", "Animals\ncat\ndog\nhen\n").exits(0).says("“Animals” is a title");
+    picked("x.txt", "1 cat\n2 dog\n3 hen\n").exits(0).says("different starts");
+    picked("x.txt", "7 cat\n8 dog\n").exits(0).says("names none of the classes");
+    let fitting = beside("classes.txt", "Category\ncat\ndog\nhen\n");
+    assert_eq!(fitting.list(".").column("label"), ["cat", "dog", "hen"]);
+    assert!(fitting.info(".").items("notes").is_empty());
+}
+
+#[test]
+fn an_alphabet_on_one_line_names_a_class_with_each_character() {
+    assert_eq!(picked("x.txt", "abc\n").says("one line").column("label"), ["a", "b", "c"]);
+    assert_eq!(picked("x.txt", "啊阿埃挨哎唉哀皑癌蔼").column("label"), ["啊", "阿", "埃"]);
+    assert_eq!(picked("x.txt", "cat\n").column("label"), ["cat", "1", "2"]);
 }

@@ -7,6 +7,8 @@ mod reading;
 mod specimens;
 mod wound;
 
+mod filler;
 mod packed;
 mod planted;
+mod promise;
 mod records;

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::account::{Account, FileUses};
+use super::account::Account;
+use super::fate::FileUses;
 use super::inventory::Inventory;
+use super::numbered_sets::{self, ExportSources};
 use super::options::OpenOptions;
+use super::overrides;
 use super::{class_names, fetch, names_file};
-use crate::format::{self, FORMATS, Opening, PartPlan};
+use crate::format::{self, FORMATS, Opening, PartPlan, ReadingOptions};
 use crate::model::{Error, Result};
 use crate::source::{Download, Listing, Source, as_url};
 use crate::system::Progress;
@@ -20,13 +23,17 @@ pub struct Discovery {
     /// In the order in which their files were listed.
     pub plans: Vec<PartPlan>,
     pub account: Account,
+    pub export_sources: ExportSources,
 }
 
 pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -> Result<Discovery> {
-    let mut listing = Listing::new(&options.cache);
+    let mut listing = Listing::new(&options.cache, options.reading.encoding);
     // Read first, so that a mistake in it shows before a long download.
-    let chosen_names = match &options.class_names {
-        Some(path) => Some(class_names::read(&listing.single(path)?)?),
+    let chosen_names = match &options.reading.class_names {
+        Some(path) => {
+            let file = listing.single(path)?;
+            Some((class_names::read(&file, listing.encoding)?, file))
+        }
         None => None,
     };
 
@@ -41,47 +48,68 @@ pub fn discover(paths: &[PathBuf], options: &OpenOptions, progress: &Progress) -
         };
         let download = Download::new(url, &options.cache);
         sources.push(download.shown());
-        inventories.push(match fetch::fetch(&download, &mut account.notes, progress) {
+        inventories.push(match fetch::fetch(&download, &mut account, progress) {
             Ok(local) => Inventory::take(&local, &mut listing, progress)?,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(Error::Input { path, cause }) => Inventory::of_failure(&path, cause),
             Err(error) => Inventory::of_failure(&download.shown(), error.message()),
         });
     }
+    account.notes.extend(inventories.iter().flat_map(|inventory| inventory.notes.clone()));
 
-    let Opening { mut plans, findings, set_aside, .. } = open_parts(&inventories, &listing);
+    let Opening { mut plans, findings, mut notes, set_aside, .. } =
+        open_parts(&inventories, &options.reading, &listing)?;
     sort_as_listed(&mut plans, &inventories);
-    let mut name_notes = Vec::new();
     let name_files = match chosen_names {
-        Some(names) => {
+        Some((names, file)) => {
             for plan in &mut plans {
-                plan.class_names = Some(names.clone());
+                names_file::apply(plan, &names, &file);
             }
-            options.class_names.iter().cloned().collect()
+            notes.extend(names_file::note(&names, &file));
+            options.reading.class_names.iter().cloned().collect()
         }
-        None => names_file::find_and_apply(&mut plans, &listing, &mut name_notes),
+        None => names_file::find_and_apply(&mut plans, &listing, &mut notes),
     };
-    account.settle(&inventories, FileUses::new(&plans, &name_files, &set_aside));
+    account.settle(&inventories, &FileUses::new(&plans, &name_files, &set_aside, &options.reading));
     account.findings.extend(findings);
-    account.notes.extend(name_notes);
-    Ok(Discovery { sources, plans, account })
+    account.notes.extend(notes);
+    for plan in &mut plans {
+        overrides::apply_to_plan(plan, &options.reading);
+    }
+    let export_sources = numbered_sets::export_sources(&plans, &listing);
+    Ok(Discovery { sources, plans, account, export_sources })
 }
 
 /// Lets each format group its own files into parts.
-fn open_parts<'a>(inventories: &[Inventory], listing: &'a Listing) -> Opening<'a> {
-    let mut opening = Opening::new(listing, format::identify);
-    for &format in FORMATS {
-        let mut files: Vec<Arc<Source>> = Vec::new();
-        for inventory in inventories {
-            if format::is_picture_format(format) && !inventory.pictures_are_samples() {
-                continue;
-            }
-            let of_format = inventory.data().filter(|(other, _)| other.name() == format.name());
-            files.extend(of_format.map(|(_, file)| file.clone()));
+fn open_parts<'a>(
+    inventories: &[Inventory],
+    options: &'a ReadingOptions,
+    listing: &'a Listing,
+) -> Result<Opening<'a>> {
+    let mut opening = Opening::new(options, listing, format::identify);
+    // Pictures go last. Whether they are samples depends on what else has opened.
+    let mut formats = FORMATS.to_vec();
+    formats.sort_by_key(|format| format.is_one_picture());
+    for format in formats {
+        let data = inventories.iter().flat_map(Inventory::data);
+        let of_format = data.filter(|(other, _)| other.name() == format.name());
+        let files: Vec<Arc<Source>> = of_format.map(|(_, file)| file.clone()).collect();
+        if format.is_one_picture() && !files.is_empty() {
+            opening.other_files = unused_files(inventories, &opening.plans);
         }
         format.open(&files, &mut opening);
+        if let Some(refusal) = opening.refusal {
+            return Err(refusal);
+        }
     }
-    opening
+    Ok(opening)
+}
+
+fn unused_files(inventories: &[Inventory], plans: &[PartPlan]) -> Vec<Arc<Source>> {
+    let used: FxHashSet<&Path> =
+        plans.iter().flat_map(PartPlan::files).map(|file| file.path.as_path()).collect();
+    let files = inventories.iter().flat_map(Inventory::other_than_pictures);
+    files.filter(|file| !used.contains(file.path.as_path())).cloned().collect()
 }
 
 /// A part goes where its first file was listed, or its label file if only that was.

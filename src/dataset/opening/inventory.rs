@@ -5,16 +5,21 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::format::{self, Format, Identity};
+use crate::format::{self, Foreign, Format, Identity};
 use crate::model::{Finding, Message, Result, limits, msg};
-use crate::source::{Listed, Listing, Skip, Source, zip};
+use crate::source::{Fault, Listed, Listing, Skip, Source, zip};
 use crate::system::Progress;
 
+#[derive(Default)]
 pub struct Inventory {
     /// The path that was listed.
     pub root: PathBuf,
     /// In natural order. The members of a zip come right after it.
     pub files: Vec<FoundFile>,
+    /// What was guessed or changed in the names inside zips.
+    pub notes: Vec<Message>,
+    /// How much more the zips inside the current outermost zip may unpack to.
+    nested_bytes_left: u64,
 }
 
 pub enum FoundFile {
@@ -23,7 +28,7 @@ pub enum FoundFile {
     /// A zip, with whatever is wrong with it as a whole.
     Zip(Vec<Finding>),
     /// A file of no such format, and what it is instead.
-    Foreign(Arc<Source>, Message),
+    Foreign(Arc<Source>, Foreign),
     /// A name that gives no bytes to look at.
     Skipped(PathBuf, Skip),
 }
@@ -31,7 +36,7 @@ pub enum FoundFile {
 impl Inventory {
     pub fn take(root: &Path, listing: &mut Listing, progress: &Progress) -> Result<Self> {
         progress.begin(msg!("Looking for files"), 0);
-        let mut inventory = Self { root: root.to_owned(), files: Vec::new() };
+        let mut inventory = Self { root: root.to_owned(), ..Self::default() };
         let listed = listing.walk(root, progress)?;
         inventory.add(listed, limits::NESTING, listing, progress)?;
         Ok(inventory)
@@ -42,6 +47,7 @@ impl Inventory {
         Self {
             root: root.to_owned(),
             files: vec![FoundFile::Skipped(root.to_owned(), Skip::Unreadable(why))],
+            ..Self::default()
         }
     }
 
@@ -65,7 +71,17 @@ impl Inventory {
                     self.files.push(FoundFile::Skipped(zip.path.clone(), Skip::Unreadable(why)));
                 }
                 Examined::Zip(zip) => {
-                    let contents = zip::contents(&zip);
+                    let contents = zip::contents(&zip, listing.encoding);
+                    if zips_left == limits::NESTING {
+                        self.nested_bytes_left = limits::unpack_allowance(zip.stored_size());
+                    } else if contents.unpacked_size <= self.nested_bytes_left {
+                        self.nested_bytes_left -= contents.unpacked_size;
+                    } else {
+                        let skip = Skip::Unreadable(Fault::Bomb.message());
+                        self.files.push(FoundFile::Skipped(zip.path.clone(), skip));
+                        continue;
+                    }
+                    self.notes.extend(contents.notes);
                     self.files.push(FoundFile::Zip(contents.damage));
                     listing.add_members(&contents.members);
                     self.add(contents.members, zips_left - 1, listing, progress)?;
@@ -83,9 +99,13 @@ impl Inventory {
         })
     }
 
-    /// Beside files of many samples, a picture is a preview or a plot.
-    pub fn pictures_are_samples(&self) -> bool {
-        self.data().all(|(format, _)| format::is_picture_format(format))
+    /// The files that have bytes to read, apart from pictures and zips.
+    pub fn other_than_pictures(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.files.iter().filter_map(|file| match file {
+            FoundFile::Data(format, source) if !format.is_one_picture() => Some(source),
+            FoundFile::Foreign(source, _) => Some(source),
+            _ => None,
+        })
     }
 }
 
@@ -99,6 +119,9 @@ fn examine(listed: Listed) -> Examined {
         Listed::File(file) => file,
         Listed::Skipped(path, skip) => return Examined::File(FoundFile::Skipped(path, skip)),
     };
+    if let Some(why) = zip::explain_piece(&file) {
+        return Examined::File(FoundFile::Skipped(file.path.clone(), Skip::SplitZip(why)));
+    }
     match format::identify(&file) {
         Identity::Data(format, source) => Examined::File(FoundFile::Data(format, source)),
         Identity::Foreign(why) => Examined::File(FoundFile::Foreign(file, why)),

@@ -6,11 +6,17 @@
 mod account;
 mod class_names;
 mod discover;
+mod fate;
 mod fetch;
+mod grouping;
 mod inventory;
+mod name_hints;
 mod names_file;
+mod numbered_sets;
 mod open;
 mod options;
+mod overrides;
 mod saved_index;
+mod shared_numbers;
 
 pub use options::OpenOptions;

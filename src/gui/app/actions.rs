@@ -7,7 +7,7 @@ use egui::Context;
 use super::contents::App;
 use super::leaving::Destination;
 use crate::dataset::{Mark, Review, Revision};
-use crate::gui::action::{Action, DataAction, Pick, Setting};
+use crate::gui::action::{Action, Pick, Setting};
 use crate::gui::command::{Command, CommandGroup};
 use crate::gui::dialogs::{ExportDialog, Prompt, PromptAnswer, Question, Sheet};
 use crate::gui::file_tasks::FileEvent;
@@ -24,6 +24,7 @@ impl App {
         match action {
             Action::Command(command) => self.run(ctx, command, Pick::Only),
             Action::Open(paths) => self.open(ctx, OpenRequest { paths, ..OpenRequest::default() }),
+            Action::ReadWith(reading) => self.read_with(ctx, reading),
             Action::AskForPath(purpose) => self.file_tasks.ask_for_path(purpose),
             Action::CopyText { text, confirmation } => {
                 ctx.copy_text(text);
@@ -79,6 +80,7 @@ impl App {
             Command::OpenFolder => self.file_tasks.ask_for_path(PathPurpose::OpenFolder),
             Command::OpenTyped => self.prompt = Some(Prompt::new(Question::Path(PathPurpose::OpenFiles))),
             Command::OpenDemo => self.open(ctx, OpenRequest::default()),
+            Command::Reading => self.open_reading_sheet(),
             Command::PickClassNames => self.file_tasks.ask_for_path(PathPurpose::ClassNames),
             Command::SaveReview => self.file_tasks.ask_for_path(PathPurpose::SaveReview),
             Command::LoadReview => self.file_tasks.ask_for_path(PathPurpose::LoadReview),
@@ -110,8 +112,7 @@ impl App {
                 self.export = Some(ExportDialog::new(&dataset, &self.settings.export));
             }
             (Command::Relabel, _) => {
-                let sample_count = workspace.entries_to_mark().len();
-                self.prompt = Some(Prompt::new(Question::Label { sample_count }));
+                self.prompt = Some(Prompt::new(Question::Label(workspace.samples_to_mark())));
             }
             (Command::Copy, Some(id)) => self.file_tasks.copy_sample(dataset, id),
             (Command::SavePng, Some(id)) => self.file_tasks.save_sample(dataset, id),
@@ -128,8 +129,10 @@ impl App {
         self.confirmation = None;
         match answer {
             PromptAnswer::Path(purpose, path) => self.use_paths(ctx, purpose, vec![path]),
-            PromptAnswer::Label(label) => {
-                self.apply(ctx, DataAction::Mark(Some(Mark::Relabel(label))).into())
+            PromptAnswer::Label(samples, label) => {
+                if let Some(workspace) = &mut self.workspace {
+                    workspace.mark(samples, Some(Mark::Relabel(label)));
+                }
             }
             PromptAnswer::Record(record) => {
                 if let Some(workspace) = &mut self.workspace {
@@ -158,9 +161,16 @@ impl App {
         }
         let (Some(path), Some(workspace)) = (paths.pop(), &self.workspace) else { return };
         let session = &workspace.session;
+        match (&purpose, &mut self.reading_sheet) {
+            (PathPurpose::ClassNames, Some(sheet)) => return sheet.set_class_names(&path),
+            (PathPurpose::LabelList, Some(sheet)) => return sheet.set_label_list(&path),
+            _ => {}
+        }
         match (purpose, &mut self.export) {
             (PathPurpose::ClassNames, _) => {
-                let request = OpenRequest { class_names: Some(path), ..session.request.clone() };
+                // Only the sheet has choices remembered, because only it has tried them.
+                let mut request = session.request.clone();
+                request.reading.class_names = Some(path);
                 self.open(ctx, request);
             }
             (PathPurpose::LoadReview, _) => self.file_tasks.load_review(session.dataset().clone(), path),
@@ -169,7 +179,7 @@ impl App {
             (PathPurpose::SaveImage { image, .. }, _) => self.file_tasks.save_image(image, path),
             (PathPurpose::ExportFolder, Some(export)) => export.set_parent(&path),
             (PathPurpose::LabelMap, Some(export)) => export.set_label_map(&path),
-            // The export dialog was closed while the system's dialog was open.
+            // The dialog that asked was closed while the system's dialog was open.
             _ => {}
         }
     }
@@ -181,7 +191,8 @@ impl App {
         }
         self.confirmation = Some(t!("Loaded {0 mark|marks}", review.marks.marked().len()));
         workspace.session.change_marks(review.marks.as_changes());
-        workspace.session.notices.extend(review.problems);
+        workspace.session.marking.add_gaps(review.gaps().cloned());
+        workspace.session.notices.extend(review.gaps().cloned());
         workspace.session.notices.extend(review.notices);
         workspace.browse.filter_again();
     }

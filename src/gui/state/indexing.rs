@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::dataset::{Dataset, OpenOptions};
 use crate::demo;
+use crate::format::ReadingOptions;
 use crate::gui::task::Job;
 use crate::model::{Error, Result};
 use crate::system::Progress;
@@ -17,13 +18,21 @@ use crate::system::Progress;
 pub struct OpenRequest {
     /// With none, the demo.
     pub paths: Vec<PathBuf>,
-    pub class_names: Option<PathBuf>,
+    pub reading: ReadingOptions,
     pub rescan: bool,
 }
 
 impl OpenRequest {
     pub fn is_demo(&self) -> bool {
         self.paths.is_empty()
+    }
+
+    /// Indexes the files, and gives `watch` the dataset as it grows.
+    pub fn open(&self, cache: &Path, progress: &Progress, watch: impl FnMut(Dataset)) -> Result<Dataset> {
+        let options =
+            OpenOptions { cache: cache.to_owned(), rescan: self.rescan, reading: self.reading.clone() };
+        let paths = if self.is_demo() { vec![demo::prepare(cache)?] } else { self.paths.clone() };
+        Dataset::open_watched(&paths, &options, progress, watch)
     }
 }
 
@@ -35,15 +44,8 @@ pub struct Indexing {
 
 impl Indexing {
     pub fn start(ctx: &Context, request: OpenRequest, cache: &Path) -> Self {
-        let options = OpenOptions {
-            cache: cache.to_owned(),
-            rescan: request.rescan,
-            class_names: request.class_names.clone(),
-        };
-        Self::start_with(ctx, move |progress, publish| {
-            let paths = if request.is_demo() { vec![demo::prepare(&options.cache)?] } else { request.paths };
-            Dataset::open_watched(&paths, &options, progress, publish)
-        })
+        let cache = cache.to_owned();
+        Self::start_with(ctx, move |progress, publish| request.open(&cache, progress, publish))
     }
 
     /// Runs `open`, which may publish snapshots before it returns the whole dataset.

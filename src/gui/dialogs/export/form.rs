@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use egui::{CollapsingHeader, DragValue, Ui};
 
 use super::folder::OutputFolder;
-use super::form_controls::{path_box, row, segments};
 use crate::dataset::MarkKind;
 use crate::export::{DEFAULT_SHARD_MEGABYTES, Fit, HoldoutBy, Options, Schema, Size, Target};
+use crate::gui::dialogs::form_controls::{path_box, row, segments};
 use crate::gui::language::{control_name, t};
 use crate::gui::path_purpose::PathPurpose;
 use crate::gui::scene::Scene;
@@ -33,6 +33,7 @@ pub struct ExportForm {
     /// What [`SampleChoice::Selected`] stands for.
     pub selection: SampleSet,
     pub applies_review: bool,
+    pub skips_lost_marks: bool,
     pub folder: OutputFolder,
     pub label_map: String,
     /// It keeps the values of controls that are hidden, for when they come back.
@@ -46,6 +47,7 @@ impl ExportForm {
             samples,
             selection: SampleSet::new(),
             applies_review: true,
+            skips_lost_marks: false,
             folder,
             label_map: String::new(),
             size_text: options.size.unwrap_or(USUAL_SIZE).to_string(),
@@ -122,6 +124,12 @@ impl ExportForm {
             let text = t!("Apply the review: {0} rejected, {1} relabelled", rejected, relabelled);
             ui.checkbox(&mut self.applies_review, text);
         }
+        if !scene.dataset().unused_labels().is_empty() {
+            ui.checkbox(
+                &mut self.controls.ignore_unused_labels,
+                control_name(OptionName::IgnoreUnusedLabels),
+            );
+        }
     }
 
     fn format_row(&mut self, ui: &mut Ui) {
@@ -151,13 +159,13 @@ impl ExportForm {
             // Half-typed text leaves the size as it was.
             options.size = Some(self.size_text.parse().unwrap_or(options.size.unwrap_or(USUAL_SIZE)));
             let fits = [(Fit::Pad, t!("Fit and pad")), (Fit::Stretch, t!("Stretch"))];
-            widgets::dropdown(ui, "", &mut options.fit, &fits);
+            widgets::dropdown(ui, &mut options.fit, &fits);
             let resamplings = [
                 (Resample::Area, t!("Area")),
                 (Resample::Linear, t!("Linear")),
                 (Resample::Nearest, t!("Nearest")),
             ];
-            widgets::dropdown(ui, "", &mut options.resample, &resamplings);
+            widgets::dropdown(ui, &mut options.resample, &resamplings);
         } else {
             options.size = None;
         }
@@ -168,7 +176,7 @@ impl ExportForm {
         let name = control_name(OptionName::Labels);
         row(ui, name.clone(), |ui| {
             let hint = t!("A file with one label on each line");
-            path_box(ui, scene, &mut self.label_map, &name, &hint, PathPurpose::LabelMap);
+            path_box(ui, scene.actions, &mut self.label_map, &name, &hint, PathPurpose::LabelMap);
         });
         if self.has_label_map() {
             row(ui, String::new(), |ui| {

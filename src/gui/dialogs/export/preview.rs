@@ -1,6 +1,6 @@
 //! What the dialog's choices would write: counts, size, pixels, and the equal command.
 
-use egui::{Align, Color32, Context, Label, Rect, RichText, Sense, Sides, TextureHandle, Ui, pos2, vec2};
+use egui::{Context, Label, RichText, Sides, TextureHandle, Ui};
 
 use super::form::{ExportForm, SampleChoice};
 use crate::check::Report;
@@ -8,7 +8,7 @@ use crate::dataset::{Dataset, Filter, Marks, Term};
 use crate::export::{self, Options, Plan, Scope};
 use crate::gui::language::{say, t};
 use crate::gui::state::Session;
-use crate::gui::theme::{self, GAP, palette};
+use crate::gui::theme::palette;
 use crate::gui::thumbnails::crisp_texture;
 use crate::gui::widgets;
 use crate::model::{ColumnName, Error, Image, Message, Result, SampleId, SampleSet, printable};
@@ -16,7 +16,6 @@ use crate::model::{ColumnName, Error, Image, Message, Result, SampleId, SampleSe
 const PICTURES: usize = 8;
 /// The pictures come from this many first samples, to spare unpacking every member of a zip.
 const PICTURE_RANGE: usize = 20_000;
-const CAPTION_HEIGHT: f32 = 20.0;
 /// A command that names thousands of classes is copied whole, and shown in part.
 const SHOWN_CHARACTERS: usize = 320;
 
@@ -64,6 +63,8 @@ pub struct Preview {
 pub struct PlanSummary {
     pub sample_count: usize,
     pub class_count: usize,
+    /// A holdout keeps exact copies together, and only the export itself reads every sample to find them.
+    pub is_estimate: bool,
     splits: Vec<Message>,
     left_out: Option<Message>,
     notes: Vec<Message>,
@@ -80,7 +81,7 @@ impl Preview {
             Ok(scope) => Plan::with_known_damage(scope, &request.options, report.damage()),
             Err(error) => Err(error.clone()),
         };
-        Self { scope, summary: plan.map(|plan| PlanSummary::of(ctx, &plan)) }
+        Self { scope, summary: plan.map(|plan| PlanSummary::of(ctx, plan, &request.options)) }
     }
 
     /// Why the export cannot be made, if it cannot.
@@ -92,6 +93,9 @@ impl Preview {
     pub fn totals(&self) -> String {
         let Ok(summary) = &self.summary else { return String::new() };
         let mut totals: Vec<String> = summary.splits.iter().map(say).collect();
+        if summary.is_estimate {
+            totals = vec![t!("Estimate: {0}", totals.join(" · "))];
+        }
         totals.push(t!("about {0}", widgets::byte_size(summary.bytes)));
         totals.join(" · ")
     }
@@ -99,7 +103,12 @@ impl Preview {
     pub fn ui(&self, ui: &mut Ui, session: &Session, form: &ExportForm) {
         if let Ok(summary) = &self.summary {
             widgets::section(ui, t!("As they will be written"));
-            pictures(ui, &summary.pictures);
+            widgets::picture_row(ui, &summary.pictures, PICTURES, f32::INFINITY);
+            if summary.is_estimate {
+                ui.weak(t!(
+                    "The counts are estimates. The export looks for exact copies, and keeps them on one side."
+                ));
+            }
             if let Some(reasons) = &summary.left_out {
                 ui.weak(t!("Left out: {0}", reasons.clone()));
             }
@@ -121,7 +130,7 @@ impl Preview {
 }
 
 impl PlanSummary {
-    fn of(ctx: &Context, plan: &Plan) -> Self {
+    fn of(ctx: &Context, mut plan: Plan, options: &Options) -> Self {
         let candidates = &plan.samples()[..plan.sample_count().min(PICTURE_RANGE)];
         // An odd step does not land on the same class again and again where classes take turns.
         let step = (candidates.len() / PICTURES) | 1;
@@ -129,11 +138,13 @@ impl PlanSummary {
         let mut pictures = Vec::new();
         for &id in candidates.iter().step_by(step).take(PICTURES) {
             if let Ok(image) = plan.image(id) {
-                pictures.push((crisp_texture(ctx, &image), caption(plan, id)));
+                pictures.push((crisp_texture(ctx, &image), caption(&plan, id)));
                 images.push(image);
             }
         }
+        plan.note_transparency();
         Self {
+            is_estimate: options.holdout.is_some(),
             sample_count: plan.sample_count(),
             class_count: plan.class_count(),
             splits: plan.describe_splits().collect(),
@@ -154,30 +165,6 @@ fn caption(plan: &Plan, id: SampleId) -> String {
     }
 }
 
-fn pictures(ui: &mut Ui, pictures: &[(TextureHandle, String)]) {
-    let side = (ui.available_width() + GAP) / PICTURES as f32 - GAP;
-    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), side + CAPTION_HEIGHT), Sense::hover());
-    let whole_texture = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    for (position, (texture, caption)) in pictures.iter().enumerate() {
-        let tile =
-            Rect::from_min_size(area.min + vec2(position as f32 * (side + GAP), 0.0), vec2(side, side));
-        // On the canvas's colour, so that the image's own edges and padding show.
-        ui.painter().rect_filled(tile, theme::TILE_RADIUS, palette(ui).canvas);
-        let size = texture.resolution_vec2();
-        let image = Rect::from_center_size(tile.center(), size * (side - 8.0) / size.max_elem());
-        ui.painter().image(texture.id(), image, whole_texture, Color32::WHITE);
-        let below = Rect::from_min_size(tile.left_bottom(), vec2(side, CAPTION_HEIGHT));
-        widgets::line(
-            ui,
-            below,
-            Align::Center,
-            caption.clone(),
-            theme::text(theme::TEXT - 1.0),
-            palette(ui).text,
-        );
-    }
-}
-
 /// The command that writes the same files, or why there is none.
 fn equal_command(scope: &Scope, session: &Session, form: &ExportForm) -> Result<String, String> {
     if scope.has_review() && !session.marking.matches_folder() {
@@ -190,14 +177,14 @@ fn equal_command(scope: &Scope, session: &Session, form: &ExportForm) -> Result<
             "Flags cannot express a hand-made selection, or a filter on marks or findings, so there is no command for this."
         ));
     };
-    let mut files = Vec::new();
-    if let Some(class_names) = &session.request.class_names {
-        files.push(("--class-names", class_names.as_path()));
-    }
+    let (mut flags, mut files) = (filter.to_vec(), Vec::new());
     if scope.has_review() {
+        if form.skips_lost_marks {
+            flags.push("--skip-lost-marks".to_owned());
+        }
         files.push(("--review", session.marking.folder()));
     }
-    Ok(export::command_line(scope.dataset(), filter, &files, &form.options(), &form.folder.path()))
+    Ok(export::command_line(scope.dataset(), &flags, &files, &form.options(), &form.folder.path()))
 }
 
 fn copyable_command(ui: &mut Ui, command: String) {
